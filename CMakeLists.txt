@@ -1,39 +1,48 @@
-# The second build of the sources in binding.gyp: `npm run build:cmake`.
+# The build for cmake-js: `npm run build:cmake`. The sources and flags come from scripts/native-targets.js.
 cmake_minimum_required(VERSION 3.15)
 project(gpu_errors CXX)
 
 set(CMAKE_CXX_STANDARD 17)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_definitions(NOMINMAX)
 find_package(Threads REQUIRED)
 
+# Sets `variable` to the lines that Node prints with the remaining arguments.
+function(from_node variable)
+  execute_process(
+    COMMAND node ${ARGN}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    OUTPUT_VARIABLE lines
+    OUTPUT_STRIP_TRAILING_WHITESPACE)
+  string(REPLACE "\n" ";" lines "${lines}")
+  set(${variable} "${lines}" PARENT_SCOPE)
+endfunction()
+
+function(add_native_target name target)
+  foreach(list sources includes defines flags linkFlags)
+    from_node(${list} scripts/native-targets.js ${target} ${list} ${CMAKE_CURRENT_SOURCE_DIR})
+  endforeach()
+  add_library(${name} SHARED ${sources})
+  set_target_properties(${name} PROPERTIES PREFIX "")
+  target_include_directories(${name} PRIVATE ${includes})
+  target_compile_definitions(${name} PRIVATE ${defines})
+  target_link_libraries(${name} PRIVATE Threads::Threads)
+  if(NOT MSVC)
+    target_compile_options(${name} PRIVATE ${flags})
+  endif()
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_link_options(${name} PRIVATE ${linkFlags})
+  endif()
+endfunction()
+
+add_native_target(gpu_errors addon)
+add_native_target(gpu_errors_mock mock)
+
 # cmake-js finds node-addon-api only where it is not hoisted.
-execute_process(
-  COMMAND node -p "require('path').dirname(require.resolve('node-addon-api'))"
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-  OUTPUT_VARIABLE NODE_ADDON_API_DIR
-  OUTPUT_STRIP_TRAILING_WHITESPACE)
-
-file(GLOB ADDON_SOURCES CONFIGURE_DEPENDS native/addon/*.cc)
-add_library(gpu_errors SHARED ${ADDON_SOURCES} ${CMAKE_JS_SRC})
-set_target_properties(gpu_errors PROPERTIES PREFIX "" SUFFIX ".node")
-target_include_directories(gpu_errors PRIVATE native/include)
+from_node(NODE_ADDON_API_DIR -p "require('path').dirname(require.resolve('node-addon-api'))")
+set_target_properties(gpu_errors PROPERTIES SUFFIX ".node")
+target_sources(gpu_errors PRIVATE ${CMAKE_JS_SRC})
 target_include_directories(gpu_errors SYSTEM PRIVATE ${CMAKE_JS_INC} ${NODE_ADDON_API_DIR})
-target_compile_definitions(gpu_errors PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)
-target_link_libraries(gpu_errors PRIVATE ${CMAKE_JS_LIB} ${CMAKE_DL_LIBS} Threads::Threads)
-
-file(GLOB MOCK_SOURCES CONFIGURE_DEPENDS native/mock/*.cc)
-add_library(gpu_errors_mock SHARED ${MOCK_SOURCES})
-set_target_properties(gpu_errors_mock PROPERTIES PREFIX "")
-target_link_libraries(gpu_errors_mock PRIVATE Threads::Threads)
-
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  # Without -Bsymbolic, a real libcuda in the same process would capture the mock's inner calls.
-  target_link_options(gpu_errors_mock PRIVATE -Wl,-Bsymbolic
-                      "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/native/mock/exports.map")
-endif()
+target_link_libraries(gpu_errors PRIVATE ${CMAKE_JS_LIB} ${CMAKE_DL_LIBS})
 
 if(MSVC AND CMAKE_JS_NODELIB_DEF AND CMAKE_JS_NODELIB_TARGET)
   execute_process(COMMAND ${CMAKE_AR} /def:${CMAKE_JS_NODELIB_DEF} /out:${CMAKE_JS_NODELIB_TARGET}

@@ -4,15 +4,6 @@
       "-fno-exceptions",
       "-fno-rtti"
     ],
-    "cflags_cc": [
-      "-fexceptions",
-      "-frtti",
-      "-fvisibility=hidden",
-      "-O2"
-    ],
-    "defines": [
-      "NOMINMAX"
-    ],
     "defines!": [
       "_HAS_EXCEPTIONS=0"
     ],
@@ -36,21 +27,14 @@
     {
       "target_name": "gpu_errors",
       "sources": [
-        "native/addon/addon.cc",
-        "native/addon/cuda.cc",
-        "native/addon/cusparse.cc",
-        "native/addon/dynamic_library.cc",
-        "native/addon/library.cc",
-        "native/addon/opencl.cc",
-        "native/addon/process.cc"
+        "<!@(node scripts/native-targets.js addon sources)"
       ],
       "include_dirs": [
-        "native/include",
+        "<!@(node scripts/native-targets.js addon includes)",
         "<!(node -p \"require('node-addon-api').include_dir\")"
       ],
       "defines": [
-        "NAPI_VERSION=8",
-        "NAPI_CPP_EXCEPTIONS"
+        "<!@(node scripts/native-targets.js addon defines)"
       ],
       "conditions": [
         [
@@ -58,9 +42,15 @@
           {
             "libraries": [
               "-ldl"
+            ],
+            "ldflags": [
+              "<!@(node scripts/native-targets.js addon linkFlags ..)"
             ]
           }
         ]
+      ],
+      "cflags_cc": [
+        "<!@(node scripts/native-targets.js addon flags)"
       ]
     },
     {
@@ -68,28 +58,14 @@
       "type": "loadable_module",
       "win_delay_load_hook": "false",
       "sources": [
-        "native/mock/command.cc",
-        "native/mock/cuda_call.cc",
-        "native/mock/cuda_device.cc",
-        "native/mock/cuda_log.cc",
-        "native/mock/cuda_memory.cc",
-        "native/mock/cuda_module.cc",
-        "native/mock/cuda_stream.cc",
-        "native/mock/cusparse.cc",
-        "native/mock/machine.cc",
-        "native/mock/opencl_buffer.cc",
-        "native/mock/opencl_context.cc",
-        "native/mock/opencl_device.cc",
-        "native/mock/opencl_program.cc",
-        "native/mock/source.cc"
+        "<!@(node scripts/native-targets.js mock sources)"
       ],
       "conditions": [
         [
           "OS=='linux'",
           {
             "ldflags": [
-              "-Wl,-Bsymbolic",
-              "-Wl,--version-script=../native/mock/exports.map"
+              "<!@(node scripts/native-targets.js mock linkFlags ..)"
             ]
           }
         ]
@@ -108,6 +84,12 @@
             "product_extension": "so"
           }
         ]
+      ],
+      "defines": [
+        "<!@(node scripts/native-targets.js mock defines)"
+      ],
+      "cflags_cc": [
+        "<!@(node scripts/native-targets.js mock flags)"
       ]
     }
   ]

@@ -1,0 +1,45 @@
+// The sources and flags of the C++, for binding.gyp, CMakeLists.txt and the cross build.
+// `node scripts/native-targets.js TARGET LIST [ROOT]` prints one list, an item per line.
+const { readdirSync } = require('node:fs');
+const { join } = require('node:path');
+
+/** @param {string} folder */
+const sourcesIn = (folder) =>
+  readdirSync(join(__dirname, '..', folder))
+    .filter((name) => name.endsWith('.cc'))
+    .sort()
+    .map((name) => `${folder}/${name}`);
+
+/**
+ * Paths are relative to the package. `flags` are for GCC and Clang, and `linkFlags` for Linux.
+ * @param {string} root The package's folder, as seen from where the linker runs.
+ */
+function nativeTargets(root = '.') {
+  const flags = ['-std=c++17', '-O2', '-fexceptions', '-frtti', '-fvisibility=hidden'];
+  // Each file binds to its own symbols, so that a real libcuda cannot capture the mock's inner calls, nor Node's C++
+  // runtime those of a prebuild that carries its own.
+  const symbolic = '-Wl,-Bsymbolic';
+  return {
+    addon: {
+      sources: sourcesIn('native/addon'),
+      includes: ['native/include'],
+      defines: ['NOMINMAX', 'NAPI_VERSION=8', 'NAPI_CPP_EXCEPTIONS'],
+      flags,
+      linkFlags: [symbolic],
+    },
+    mock: {
+      sources: sourcesIn('native/mock'),
+      includes: [],
+      defines: ['NOMINMAX'],
+      flags,
+      linkFlags: [symbolic, `-Wl,--version-script=${root}/native/mock/exports.map`],
+    },
+  };
+}
+
+module.exports = { nativeTargets };
+
+if (require.main === module) {
+  const [target = '', list = '', root] = process.argv.slice(2);
+  console.log(Reflect.get(Reflect.get(nativeTargets(root), target), list).join('\n'));
+}
