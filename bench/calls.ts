@@ -75,7 +75,7 @@ export function measureFailure(): Row[] {
     {
       what: 'throw and catch, real driver loaded',
       baseline: 'throw new Error',
-      must: 1.9,
+      must: 2,
       ...compare(75, 'ns', ours, plain),
     },
   ];

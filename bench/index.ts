@@ -1,5 +1,5 @@
 // `npm run bench [-- NAME…]`. It needs Linux, PoCL, clinfo and what scripts/install-vendor.sh installs.
-import { oneOf } from '../lib/status/suggest';
+import { oneOf } from '../lib/arguments/suggest';
 import { measureFailure, measureSuccess } from './calls';
 import { measureExplain } from './explain';
 import type { Row } from './measure';

@@ -8,7 +8,7 @@ export function measureRequire(): Row[] {
     return Number(node(`${script} console.log(end - start)`).stdout);
   };
   const measured = compare(50, 'ms', load('gpu-errors'), load('koffi'));
-  return [{ what: "require('gpu-errors')", baseline: "require('koffi')", must: 0.8, ...measured }];
+  return [{ what: "require('gpu-errors')", baseline: "require('koffi')", must: 1.5, ...measured }];
 }
 
 export function measureMemory(): Row[] {

@@ -1,18 +1,20 @@
 import { join } from 'node:path';
-import { packageRoot } from './package-root';
+import { mockOverride } from './mock/override';
+import { setOverride } from './native/resolver';
+import { unbundledRoot } from './package-root';
+
+setOverride(mockOverride);
 
 export type { Checks, OpenclChecks } from './check/checks';
 export { type Result, toResult, withDefault } from './check/result';
 export { type Launch, type Range, validateLaunch } from './check/validate-launch';
 export type { WrapOptions, Wrapped } from './check/wrap';
+export type { Api } from './device/api';
 export type { CudaDevice } from './device/cuda';
 export type { SmokeStep } from './device/job';
 export type { OpenclDevice, OpenclDeviceType, OpenclPlatform } from './device/opencl';
-export type { Availability, ProbeOptions, ProbeReport } from './device/probe';
 export type { Reason } from './device/reason';
-export type { SmokeOptions, SmokeReport, SmokeTarget } from './device/smoke';
-export { doctor, explain, fromError, probe, smokeTest } from './diagnosis';
-export type { DoctorCheck, DoctorOptions, DoctorReport } from './doctor';
+export { type DoctorCheck, type DoctorOptions, type DoctorReport, doctor } from './doctor';
 export { type AnyBackendError, BackendError, type BackendErrors, backendErrors } from './errors/backend-error';
 export type { BackendErrorDetails, BackendErrorKind, BackendPhase } from './errors/backend-kinds';
 export { attach } from './errors/factory';
@@ -24,11 +26,20 @@ export type { LogSource } from './errors/log';
 export type { SerializedError } from './errors/plain';
 export { reviveError, serializeError } from './errors/serialize';
 export { CLError, CudaException, type ErrorDetails } from './errors/status-error';
-export type { ExplainOptions, Finding, MissingLibraryFinding, StatusFinding } from './explain';
+export {
+  type ExplainOptions,
+  explain,
+  type Finding,
+  fromError,
+  type MissingLibraryFinding,
+  type StatusFinding,
+} from './explain';
 export * from './generated/exports';
+export { type Availability, type ProbeOptions, type ProbeReport, probe } from './isolated/probe';
+export { type SmokeOptions, type SmokeReport, type SmokeTarget, smokeTest } from './isolated/smoke';
 export type { Library } from './libraries';
+export type { MockMode } from './mock/mode';
 export type { DeviceLimits } from './native/bindings';
-export type { Api, MockMode } from './native/choice';
 export type { LibraryId } from './status/catalogue';
 export type { Category, StatusInfo } from './status/types';
 
@@ -36,4 +47,4 @@ export type { Category, StatusInfo } from './status/types';
  * The folder of `gpu_errors.h`, for an addon's include path.
  * @example "include_dirs": ["<!(node -p \"require('gpu-errors').includeDir\")"]
  */
-export const includeDir: string = join(packageRoot, 'native', 'include');
+export const includeDir: string = join(unbundledRoot, 'native', 'include');

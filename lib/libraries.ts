@@ -1,8 +1,11 @@
 // Joins the checks and the calls into real libraries into one export per library.
 import { type Checks, checksFor, type OpenclChecks, openclChecks } from './check/checks';
-import type * as cuda from './device/cuda';
-import type * as opencl from './device/opencl';
-import type { Api } from './native/choice';
+import type { Api } from './device/api';
+import * as cuda from './device/cuda';
+import * as cusparse from './device/cusparse';
+import * as opencl from './device/opencl';
+import { stringsOf } from './device/strings';
+import { withFallback } from './mock/auto';
 import type { LibraryId } from './status/catalogue';
 
 /** What each of the twelve libraries offers. */
@@ -61,44 +64,36 @@ export interface LibraryCalls {
   };
 }
 
-type Calls = typeof import('./calls');
-let loadedCalls: Calls | undefined;
-
-function realCalls(): Calls {
-  loadedCalls ??= require('./calls') as Calls;
-  return loadedCalls;
-}
-
 /** The public form of a call: with the `auto` fallback, and a stack that starts at its caller. */
-function exposed<Name extends keyof Calls>(api: Api, name: Name) {
-  return function exposedCall(...args: unknown[]): unknown {
+function exposed<Args extends unknown[], Value>(api: Api, call: (...args: Args) => Value) {
+  return function exposedCall(...args: Args): Value {
     try {
-      return realCalls().withFallback(api, () => Reflect.apply(realCalls()[name], undefined, args));
+      return withFallback(api, () => call(...args));
     } catch (error) {
       Error.captureStackTrace(error as Error, exposedCall);
       throw error;
     }
-  } as Calls[Name];
+  };
 }
 
 const calls: Partial<Record<LibraryId, object>> = {
   cuda: {
-    init: exposed('cuda', 'init'),
-    driverVersion: exposed('cuda', 'driverVersion'),
-    devices: exposed('cuda', 'devices'),
+    init: exposed('cuda', cuda.init),
+    driverVersion: exposed('cuda', cuda.driverVersion),
+    devices: exposed('cuda', cuda.devices),
   },
-  cusparse: { version: exposed('cusparse', 'version') },
+  cusparse: { version: exposed('cusparse', cusparse.version) },
   opencl: {
     ...openclChecks,
-    platforms: exposed('opencl', 'platforms'),
-    getPlatformInfo: exposed('opencl', 'getPlatformInfo') as LibraryCalls['opencl']['getPlatformInfo'],
+    platforms: exposed('opencl', opencl.platforms),
+    getPlatformInfo: exposed('opencl', opencl.getPlatformInfo) as LibraryCalls['opencl']['getPlatformInfo'],
   },
 } satisfies LibraryCalls;
 
 export function library<Id extends LibraryId>(id: Id): Library<Id> & (Id extends Api ? LibraryCalls[Id] : unknown) {
   return Object.assign(checksFor(id), {
-    getErrorName: (status: number) => realCalls().stringsOf(id, status).name,
-    getErrorString: (status: number) => realCalls().stringsOf(id, status).description,
+    getErrorName: (status: number) => stringsOf(id, status).name,
+    getErrorString: (status: number) => stringsOf(id, status).description,
     ...calls[id],
   }) as never;
 }

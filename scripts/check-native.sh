@@ -6,12 +6,11 @@ git ls-files '*.cc' '*.c' '*.h' | xargs clang-format --dry-run --Werror
 
 out=$PWD/build-sanitized
 npx cmake-js rebuild --out "$out/build" --log-level error --parallel "$(nproc)" \
-  --CDCMAKE_CXX_FLAGS="-Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitize-recover=all" \
-  --CDCMAKE_CXX_FLAGS_RELEASE=-O1 >/dev/null
-git ls-files 'native/*.cc' | xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p "$out/build"
+  --CDCMAKE_CXX_FLAGS="-Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitize-recover=all" >/dev/null
+git ls-files 'native/addon/*.cc' 'native/mock/*.cc' | xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p "$out/build"
 
-# This variable makes node-gyp-build load that build. Node itself frees little at exit, so leaks are left to leaks().
+# This variable makes the package load that build. Node itself frees little at exit, so leaks are left to leaks().
 export GPU_ERRORS_PREBUILD=$out ASAN_OPTIONS=detect_leaks=0
-[ "$(node -p "require('node-gyp-build').path('.')")" = "$out/build/Release/gpu_errors.node" ]
+[ "$(npx tsx -p "require('./lib/native/addon').addonPath()")" = "$out/build/Release/gpu_errors.node" ]
 LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)" \
   node node_modules/jest/bin/jest.js --runInBand test/every-call.test.js

@@ -13,7 +13,7 @@ bytes=$(wc -c <"$tarball")
 echo "The tarball has $bytes bytes"
 [ "$bytes" -lt 3000000 ] || fail "the tarball is not under 3 MB"
 tar tzf "$tarball" >"$work/files"
-ours='^package/(README\.md|LICENSE|package\.json|binding\.gyp|CMakeLists\.txt|scripts/install\.js|dist/.*\.(js|d\.ts)'
+ours='^package/(README\.md|LICENSE|package\.json|binding\.gyp|CMakeLists\.txt|scripts/(install|native-targets)\.js|dist/.*\.(m?js|d\.ts)'
 ours+='|docs/.*\.md|native/.*\.(h|cc|inc|map)|prebuilds/(README\.md|[^/]+/gpu.errors[^/]*))$'
 if grep -Ev "$ours" "$work/files"; then fail "the tarball holds these files, which are not the package's"; fi
 npx publint --strict "$tarball"
@@ -41,8 +41,12 @@ PATH=$PWD/bin npm install --silent --ignore-scripts "$tarball"
 PATH=$PWD/bin node_modules/.bin/gpu-errors smoke --mock=always --faults
 
 application "from a git URL"
-npm install --silent "git+file://$root"
+# This compiler notes each time that it is given the addon's first file.
+printf '#!/bin/sh\ncase "$*" in *addon/addon.cc*) echo >>"%s";; esac\nexec c++ "$@"\n' "$PWD/compilations" >counting-c++
+chmod +x counting-c++
+CXX=$PWD/counting-c++ npm install --silent "git+file://$root"
 compiled || fail "the install from git did not compile"
+[ "$(wc -l <compilations)" = 1 ] || fail "the install from git compiled more than once"
 smoke
 
 application "from source, with cmake-js"

@@ -1,4 +1,4 @@
-// Where install-vendor.sh puts the real libraries. The generator, the benchmark and the tests read them here.
+// Where install-vendor.sh and install-runtimes.sh put things. The generator, the benchmark and the tests read them here.
 const { homedir } = require('node:os');
 const { join } = require('node:path');
 
@@ -9,6 +9,7 @@ const toolkit = join(prefix, 'targets/x86_64-linux');
 module.exports = {
   root,
   prefix,
+  runtimes: join(root, 'runtimes'),
   includeDirs: [join(toolkit, 'include'), join(prefix, 'include')],
   libraryDirs: [join(prefix, 'cuda-compat'), join(toolkit, 'lib'), join(prefix, 'lib')],
   stubs: join(toolkit, 'lib/stubs'),

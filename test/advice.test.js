@@ -16,7 +16,7 @@ const CATEGORIES = [
   'internal',
   'unknown',
 ];
-const FATAL_IN_CUDA = [226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911];
+const FATAL_IN_CUDA = [214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911];
 const FATAL = { cuda: FATAL_IN_CUDA, cudart: FATAL_IN_CUDA, nccl: [1, 2, 3, 5, 6], nvml: [15, 16], opencl: [-1121] };
 
 const failuresOf = (library) =>

@@ -56,9 +56,11 @@ needs('nvidia').each(libraryIds.filter((id) => catalogue[id].strings && id !== '
   },
 );
 
-test("the driver's fatal statuses are those that its header marks", () => {
+test("the driver's fatal statuses are those that its header marks, and the uncorrectable ECC and NVLink errors", () => {
   const fatal = failuresOf('cuda').filter(([name]) => cuda.describe(name).fatal);
-  expect(fatal.map(([, code]) => code)).toEqual([226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911]);
+  expect(fatal.map(([, code]) => code)).toEqual([
+    214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911,
+  ]);
 });
 
 test('describe takes a code, a numeral or a name as people type it', () => {
@@ -83,15 +85,15 @@ test('a status that means something else for a known call has another hint', () 
   expect(hintOf('constructor')).toBe(hintOf(undefined));
 });
 
-test('neither require nor a success loads the advice or the addon', () => {
+test('neither require nor a success loads the addon', () => {
   const loaded = inChild({}, ({ cuda: driver }) => {
-    const heavy = () => Object.keys(require.cache).filter((file) => /prose|calls|explain|\.node$/.test(file)).length;
+    const heavy = () => Object.keys(require.cache).filter((file) => /\.node$/.test(file)).length;
     driver.throwIfFailed(driver.wrap(() => 0)());
     const before = heavy();
     driver.result(2);
     return [before, heavy()];
   });
-  expect(loaded).toEqual([0, 2]);
+  expect(loaded).toEqual([0, 1]);
 });
 
 test('V8 keeps every library as a fast object, without which a check is not free', () => {

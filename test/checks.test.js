@@ -109,18 +109,18 @@ test("a log may be an ArrayBuffer, and a log function's own errors have stacks",
 });
 
 needs('linux')(
-  'with no file descriptor left, a failure keeps its name, probe resolves, and all works again later',
+  'with no file descriptor left, a failure keeps its meaning, probe resolves, and all works again later',
   () => {
     const script = `const fs = require('node:fs');
     const { cuda, fromError, probe } = require('gpu-errors');
     const held = [];
     try { for (;;) held.push(fs.openSync('/dev/null')); } catch {}
-    const [name, converted, probed] = [cuda.result(2).error.name, fromError(new Error('x')), probe()];
+    const [{ category, fatal }, converted, probed] = [cuda.result(700).error, fromError(new Error('cuInit: 100')), probe()];
     for (const descriptor of held) fs.closeSync(descriptor);
-    probed.then((report) => console.log(name, converted, report.cuda.error.cause.code, cuda.devices().length));`;
+    probed.then((report) => console.log(category, fatal, converted.code, report.cuda.error.hint, cuda.devices().length));`;
     const args = ['-c', 'ulimit -n 100; exec "$0" -e "$1"', process.execPath, script];
     expect(run('bash', args, { env: { GPU_ERRORS_MOCK: 'always' } }).stdout).toMatch(
-      /^CUDA_ERROR_OUT_OF_MEMORY undefined \w+ 1\n$/,
+      /^kernel-fault true 100 Close some files.* 1\n$/,
     );
   },
 );

@@ -44,11 +44,11 @@ describe('on this machine', () => {
     });
   });
 
-  needs('compiler')('a driver that is cut short is named, and does not take the doctor down', () => {
+  needs('compiler')('a driver that is truncated is named, and does not take the doctor down', () => {
     const path = truncatedLibrary(join(scratch(), 'libcuda.so.1'));
     expect(doctor({ LD_LIBRARY_PATH: dirname(path) })).toMatchObject({
       cuda: says('fail', /SIGBUS/),
-      libraries: { status: 'fail', summary: `Cut short: ${path}` },
+      libraries: { status: 'fail', summary: `Truncated: ${path}` },
     });
   });
 
@@ -58,7 +58,7 @@ describe('on this machine', () => {
     expect(doctor({ OCL_ICD_VENDORS: folder })['opencl-icd']).toMatchObject(
       says(
         'fail',
-        /cut\.icd .* cut short\n.*empty\.icd is empty.*\n.*gone\.icd names libgone\.so\.1, which is not there/,
+        /cut\.icd .* truncated\n.*empty\.icd is empty.*\n.*gone\.icd names libgone\.so\.1, which is not there/,
       ),
     );
   });

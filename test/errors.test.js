@@ -173,6 +173,43 @@ describe('formatError', () => {
     expect(formatError(all)).toBe('AggregateError: all\n  Error: one\n  caused by: root\n  two');
   });
 
+  test('keeps the root cause of a long chain, and of AggregateErrors inside each other', () => {
+    let long = new CudaException(2);
+    for (let link = 0; link < 1000; link++) long = new Error(`link ${link}`, { cause: long });
+    expect(formatError(long)).toMatch(/^Error: link 999\n.*\[937 causes truncated\].*CUDA_ERROR_OUT_OF_MEMORY/s);
+    const inner = new AggregateError([new Error('root')], 'inner');
+    const outer = new AggregateError([inner], 'outer');
+    inner.errors.push(outer);
+    expect(formatError(outer).split('\n')).toEqual([
+      'AggregateError: outer',
+      '  AggregateError: inner',
+      '    Error: root',
+      '    AggregateError: outer',
+      '      [its errors are shown above]',
+    ]);
+  });
+
+  test.each(['name', 'message', 'cause', 'errors', 'hint', 'log', 'fatal', 'constructor'])(
+    'and serializeError survive a getter of %s that throws',
+    (key) => {
+      for (const error of [new Error('outer'), new CLError(-5)]) {
+        error.cause = new Error('root');
+        Object.defineProperty(error, key, { get: () => JSON.parse('') });
+        const kept = key === 'cause' ? '[unreadable]' : 'root';
+        expect(formatError(error)).toContain(kept);
+        expect(JSON.stringify(gpuErrors.serializeError(error))).toContain(kept);
+      }
+    },
+  );
+
+  test('survives a revoked proxy, and causes without end', () => {
+    const { proxy, revoke } = Proxy.revocable(new Error(), {});
+    revoke();
+    expect(formatError(new Error('outer', { cause: proxy }))).toMatch(/^Error: outer\ncaused by: ./);
+    const endless = () => Object.defineProperty(Object.create(Error.prototype), 'cause', { get: endless });
+    expect(formatError(endless())).toContain('causes truncated');
+  });
+
   test('is what printError writes to standard error', () => {
     const { stdout, stderr } = run(process.execPath, ['-e', "require('gpu-errors').printError(new Error('100%s'))"]);
     expect({ stdout, stderr }).toEqual({ stdout: '', stderr: 'Error: 100%s\n' });

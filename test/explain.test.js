@@ -1,6 +1,6 @@
 const { backendErrors } = require('../lib/errors/backend-error');
 const { CLError, CudaException } = require('../lib/errors/status-error');
-const { explain, fromError } = require('../lib/diagnosis');
+const { explain, fromError } = require('../lib/explain');
 const { allPhrases } = require('../lib/explain/phrases');
 const { libraryIds } = require('../lib/status/catalogue');
 const { interpret, vendorTextOf } = require('../lib/status/describe');

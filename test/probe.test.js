@@ -1,7 +1,7 @@
 const { dirname, join } = require('node:path');
 const { CudaException, probe } = require('gpu-errors');
 const { mockGpu } = require('gpu-errors/mock');
-const { driverThat, scratch, truncatedLibrary } = require('./support/files');
+const { driverThat, scratch, sharedLibrary, truncatedLibrary } = require('./support/files');
 const { icd, needs, stubLibrary, vendor } = require('./support/machine');
 const { inChild, NOWHERE, SEARCH } = require('./support/processes');
 
@@ -53,6 +53,19 @@ test.each([
   expect([cuda.available, opencl.available]).toEqual(reasons.map((reason) => !reason));
   expect(cuda.mock).toBe(scenario !== 'no-driver');
   expect(cuda.error instanceof CudaException).toBe(Boolean(reasons[0]) && cuda.mock);
+});
+
+needs('compiler').each([0, 2])('a driver that gives %d bytes for every property is the one to blame', (bytes) => {
+  const source = `#include <stddef.h>
+    int clGetPlatformIDs(unsigned n, void **ids, unsigned *count) { if (count) *count = 1; if (ids) *ids = ids; return 0; }
+    int clGetDeviceIDs(void *p, long type, unsigned n, void **ids, unsigned *count) { return clGetPlatformIDs(n, ids, count); }
+    int clGetDeviceInfo(void *d, unsigned name, size_t n, void *value, size_t *size) { if (size) *size = ${bytes}; return 0; }
+    int clGetPlatformInfo(void *p, unsigned name, size_t n, void *value, size_t *size) { return clGetDeviceInfo(p, name, n, value, size); }`;
+  const { opencl } = probeWith({ GPU_ERRORS_OPENCL_LIBRARY: sharedLibrary(join(scratch(), 'libOpenCL.so.1'), source) });
+  expect(opencl.error).toMatchObject({
+    message: expect.stringContaining(`the driver returned ${bytes} byte(s) for CL_DEVICE_TYPE`),
+    hint: expect.stringMatching(/^Update or remove that OpenCL driver/),
+  });
 });
 
 test('it ignores auto, and obeys always', () => {

@@ -57,7 +57,7 @@ compiling('a copy that the loader does not search is pointed to, and one that it
   expect(scan(folder, { LD_LIBRARY_PATH: join(folder, 'b') }).checks).toMatchObject([{ status: 'ok' }]);
 });
 
-compiling('it survives link loops, pipes, junk, and files that are cut short or for another machine', () => {
+compiling('it survives link loops, pipes, junk, and files that are truncated or for another machine', () => {
   const folder = scratch({ 'empty.node': '', 'text.so': 'INPUT(libfoo.so.1)' });
   symlinkSync(folder, join(folder, 'again'));
   symlinkSync('loop.so', join(folder, 'loop.so'));
@@ -67,7 +67,7 @@ compiling('it survives link loops, pipes, junk, and files that are cut short or 
   sharedLibrary(join(folder, 'fine.node'));
   expect(scan(folder).checks).toMatchObject([
     { status: 'ok', summary: expect.stringContaining('Read 1 native file') },
-    { status: 'warn', summary: 'Could not be read: cut.node (cut short), loop.so (ELOOP)' },
+    { status: 'warn', summary: 'Could not be read: cut.node (truncated), loop.so (ELOOP)' },
   ]);
 });
 

@@ -14,6 +14,7 @@ describe('a library that cannot be used', () => {
       class: 'BackendError',
       kind: 'library_not_found',
       code: 'ERR_GPU_LIBRARY_NOT_FOUND',
+      variable: 'GPU_ERRORS_CUDA_LIBRARY',
       details: { paths: [expect.stringContaining(NOWHERE)] },
       hint: expect.stringContaining('GPU_ERRORS_CUDA_LIBRARY is set, so nothing else was tried'),
     });
@@ -131,7 +132,7 @@ describe('the search', () => {
 describe('without the addon', () => {
   const folder = scratch();
   beforeAll(() => {
-    for (const part of ['dist', 'package.json', 'node_modules/node-gyp-build']) {
+    for (const part of ['dist', 'package.json']) {
       cpSync(join(root, part), join(folder, part), { recursive: true });
     }
   });

@@ -30,6 +30,37 @@ describe('a wrapped function', () => {
     expect(() => cuda.wrap(() => 0, { allow: ['CUDA_ERROR_NOT_REDY'] })).toThrow(/nearest are CUDA_ERROR_NOT_READY/);
   });
 
+  test('takes an allowed status as a numeral too', () => {
+    expect(cuda.wrap(() => 600, { allow: ['600'] })()).toBe(600);
+    expect(opencl.wrap(() => -30, { allow: [' -30'] })()).toBe(-30);
+  });
+
+  test('has an .async that settles where the original returns a promise', async () => {
+    const { async } = cuda.wrap(Object.assign(() => 0, { async: async (status) => status ?? JSON.parse('') }));
+    expect(await async(0)).toBe(0);
+    expect((await rejection(async(2))).code).toBe(2);
+    expect((await rejection(async(null))).name).toBe('SyntaxError');
+  });
+
+  test("does not take a binding's own wrapper for the call", () => {
+    const callOf = (fn) => thrown(cuda.wrap(fn)).call;
+    const { wrap, cuInit } = { wrap: () => 1, cuInit: () => 1 };
+    expect([callOf(wrap), callOf(cuInit.bind(null))]).toEqual([undefined, 'cuInit']);
+    expect(callOf(Object.assign(wrap, { native: cuInit }))).toBe('cuInit');
+  });
+
+  test('takes a typed array as its slot', () => {
+    const write = (value) => (slot) => {
+      slot.set([value]);
+      return 0;
+    };
+    expect(cuda.wrapOut(write(2n ** 63n), { slot: BigUint64Array })()).toBe(2n ** 63n);
+    expect(thrown(opencl.wrapErrcode(write(-5), { slot: Int32Array })).code).toBe(-5);
+    expect(opencl.wrapErrcode(() => 1, { slot: Int32Array })).toThrow(/wrote no status/);
+    expect(() => cuda.wrapOut(write(1), { slot: 'int' })).toThrow(/slot must be a typed array's class/);
+    expect(() => opencl.wrapErrcode(write(1), { slot: Uint8Array })).toThrow(/must be Int32Array/);
+  });
+
   test('fetches a log with its arguments, on failure only', () => {
     const log = jest.fn((status) => `log of ${status}`);
     const build = opencl.wrap((status) => status, { log });

@@ -1,11 +1,11 @@
+import { toStatus } from '../arguments/status';
 import { isGpuError } from '../errors/gpu-error';
 import { type CLError, type CudaException, checkedError, type ErrorDetails } from '../errors/status-error';
-import { residentLibrary } from '../native/resident';
+import { loadedLibrary } from '../native/resolver';
 import type { LibraryId } from '../status/catalogue';
-import { codesOf } from '../status/codes';
+import { codesOf, isSuccess } from '../status/codes';
 import { interpret, readStatus, UNKNOWN_NAME } from '../status/describe';
 import type { StatusInfo, StatusTable } from '../status/types';
-import { toStatus } from '../status/validate';
 import type { Result } from './result';
 import { type AnyFunction, type WrapOptions, type Wrapped, wrap, wrapErrcode, wrapOut } from './wrap';
 
@@ -63,6 +63,14 @@ export interface Checks<Id extends LibraryId> {
     fn: Fn,
     options?: WrapOptions<AfterFirst<Parameters<Fn>>>,
   ): Wrapped<Fn, AfterFirst<Parameters<Fn>>, OutValue<Parameters<Fn>>>;
+  /**
+   * The same with a typed array as the slot, which the FFIs of Bun and Deno need.
+   * @example const deviceCount = cuda.wrapOut(symbols.cuDeviceGetCount, { slot: Int32Array });
+   */
+  wrapOut<Fn extends AnyFunction, Value extends number | bigint>(
+    fn: Fn,
+    options: WrapOptions<AfterFirst<Parameters<Fn>>> & { slot: new (length: number) => ArrayLike<Value> },
+  ): Wrapped<Fn, AfterFirst<Parameters<Fn>>, Value>;
 }
 
 /** The two further ways in which OpenCL reports a status. */
@@ -76,6 +84,14 @@ export interface OpenclChecks {
     options?: WrapOptions<BeforeLast<Parameters<Fn>>>,
   ): Wrapped<Fn, BeforeLast<Parameters<Fn>>, Awaited<ReturnType<Fn>>>;
   /**
+   * The same for a binding that needs a typed array as the slot. A function of Bun's or Deno's FFI gets one unasked.
+   * @example const createKernel = opencl.wrapErrcode((...args) => symbols.clCreateKernel(...args), { slot: Int32Array });
+   */
+  wrapErrcode<Fn extends AnyFunction>(
+    fn: Fn,
+    options: WrapOptions<BeforeLast<Parameters<Fn>>> & { slot: Int32ArrayConstructor },
+  ): Wrapped<Fn, BeforeLast<Parameters<Fn>>, Awaited<ReturnType<Fn>>>;
+  /**
    * Throws where an event's execution status is negative. Queued, submitted and running are no failures.
    * @example opencl.throwIfEventFailed(executionStatus, 'clEnqueueNDRangeKernel');
    */
@@ -84,7 +100,10 @@ export interface OpenclChecks {
 
 function describe(id: LibraryId, status: number | string): StatusInfo | undefined {
   const code = readStatus(id, status);
-  const info = code ? interpret(id, code, undefined, residentLibrary(id)?.strings(code)) : undefined;
+  const info =
+    code !== undefined && !isSuccess(id, code)
+      ? interpret(id, code, undefined, loadedLibrary(id)?.strings(code))
+      : undefined;
   return info?.name === UNKNOWN_NAME ? undefined : info;
 }
 
@@ -102,17 +121,17 @@ const STATUS = {
 export function checksFor<Id extends LibraryId>(id: Id): Checks<Id> {
   const checks: Omit<Checks<Id>, 'Status'> = {
     throwIfFailed(status, call) {
-      if (status !== 0) throw checkedError(id, status, call, checks.throwIfFailed);
+      if (status !== 0 && !isSuccess(id, status)) throw checkedError(id, status, call, checks.throwIfFailed);
     },
     describe: (status) => describe(id, status),
     result(status, value, call) {
-      if (status === 0) return { ok: true, value };
+      if (status === 0 || isSuccess(id, status)) return { ok: true, value };
       const error = checkedError(id, status, call, checks.result);
       if (!isGpuError(error)) throw error;
       return { ok: false, error: error as never };
     },
     verifyDisposed(disposing, status, call) {
-      if (status === 0) return;
+      if (status === 0 || isSuccess(id, status)) return;
       const error = checkedError(id, status, call, checks.verifyDisposed);
       // A throw from a finaliser would be uncaught, and end the process.
       if (disposing) throw error;
@@ -124,13 +143,13 @@ export function checksFor<Id extends LibraryId>(id: Id): Checks<Id> {
       }
     },
     wrap: (fn, options) => wrap(id, fn, options as WrapOptions),
-    wrapOut: (fn, options) => wrapOut(id, fn, options as WrapOptions),
+    wrapOut: (fn: AnyFunction, options?: object) => wrapOut(id, fn, options),
   };
   return Object.defineProperties(checks, { [ID]: { value: id }, Status: STATUS }) as Checks<Id>;
 }
 
 export const openclChecks: OpenclChecks = {
-  wrapErrcode: (fn, options) => wrapErrcode(fn, options as WrapOptions),
+  wrapErrcode: (fn: AnyFunction, options?: object) => wrapErrcode(fn, options),
   throwIfEventFailed(executionStatus, call) {
     const status = toStatus('opencl', executionStatus);
     if (status < 0) throw checkedError('opencl', status, call, openclChecks.throwIfEventFailed);

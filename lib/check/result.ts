@@ -1,5 +1,5 @@
+import { isThenable } from '../arguments/status';
 import { type GpuError, isGpuError } from '../errors/gpu-error';
-import { isThenable } from '../status/validate';
 
 /** A value, or the GPU error that came instead. */
 export type Result<T, E = GpuError> = { ok: true; value: T } | { ok: false; error: E };

@@ -1,11 +1,12 @@
+import { checkOptions } from '../arguments/options';
+import { isThenable, statusOption } from '../arguments/status';
+import { callName } from '../errors/call-name';
 import type { LogText } from '../errors/log';
-import { type Boundary, callName, checkedError } from '../errors/status-error';
+import type { Boundary } from '../errors/stack';
+import { checkedError } from '../errors/status-error';
 import type { LibraryId } from '../status/catalogue';
-import { codesOf } from '../status/codes';
-import { codeOf } from '../status/describe';
-import { checkOptions } from '../status/options';
-import { unknownName } from '../status/suggest';
-import { asStatus, isThenable, toStatus } from '../status/validate';
+import { asStatus, isSuccess } from '../status/codes';
+import { errcodeSlots, isUnwritten, outSlots, type Slot } from './slots';
 
 /** Options of every wrapper. */
 export interface WrapOptions<Args extends unknown[] = unknown[]> {
@@ -32,48 +33,59 @@ export type Wrapped<Fn extends AnyFunction, Args extends unknown[], Value> = ((
   (Fn extends { async: AnyFunction } ? { async(...args: Args): Promise<Value> } : unknown);
 
 type Native = AnyFunction & { async?: AnyFunction; info?: { arguments?: { direction?: unknown }[] } };
-type Slot = [unknown];
+type Options = WrapOptions & { allow?: readonly (string | number)[] | undefined; slot?: unknown };
 
 /** Where one calling convention puts the status and the value. */
 interface Convention {
   /** The index of the slot among the parameters, from the end if negative. */
   slot?: number;
+  /** The options that it takes beside `call` and `log`. */
+  options: string[];
+  /** A function that makes a fresh slot for each call. */
+  slots(fn: Native, options: Options): () => Slot;
   /** The arguments for the native function. */
   arrange(args: unknown[], slot: Slot): unknown[];
   status(returned: unknown, slot: Slot): unknown;
   value(returned: unknown, slot: Slot): unknown;
 }
 
-const RETURNED: Convention = { arrange: (args) => args, status: (returned) => returned, value: (returned) => returned };
+const NO_SLOT: Slot = [null];
+
+const RETURNED: Convention = {
+  options: ['allow'],
+  slots: () => () => NO_SLOT,
+  arrange: (args) => args,
+  status: (returned) => returned,
+  value: (returned) => returned,
+};
 const OUT: Convention = {
   slot: 0,
+  options: ['slot'],
+  slots: (fn, { slot }) => outSlots(fn, slot),
   arrange: (args, slot) => [slot, ...args],
   status: (returned) => returned,
   value: (_, slot) => slot[0],
 };
 const ERRCODE: Convention = {
   slot: -1,
+  options: ['slot'],
+  slots: (fn, { slot }) => errcodeSlots(fn, slot),
   arrange: (args, slot) => [...args, slot],
   status: (_, slot) => slot[0],
   value: (returned) => returned,
 };
 
-function allowedCode(library: LibraryId, status: string | number): number {
-  const code = typeof status === 'string' ? codeOf(library, status) : toStatus(library, status);
-  if (code === undefined) throw unknownName(`${library} status`, status, Object.keys(codesOf(library)));
-  return code;
-}
-
 /** All that a wrapper does beyond a synchronous success, kept out of it so that it stays small enough to inline. */
 class Checker {
   private readonly call: string | undefined;
   private readonly allowed: readonly number[];
+  readonly newSlot: () => Slot;
 
   constructor(
     private readonly library: LibraryId,
     private readonly convention: Convention,
     private readonly fn: Native,
-    private readonly options: WrapOptions & { allow?: readonly (string | number)[] | undefined },
+    private readonly options: Options,
   ) {
     if (typeof fn !== 'function') {
       const got = fn === null ? 'null' : typeof fn;
@@ -81,10 +93,15 @@ class Checker {
         `Only a function can be wrapped, but got ${got}. Pass the function itself, not the result of a call.`,
       );
     }
-    checkOptions('wrapper', options, convention === RETURNED ? ['call', 'log', 'allow'] : ['call', 'log']);
-    this.allowed = [options.allow ?? []].flat().map((status) => allowedCode(library, status));
+    checkOptions('wrapper', options, ['call', 'log', ...convention.options]);
+    this.allowed = [options.allow ?? []].flat().map((status) => statusOption(library, status));
     this.call = callName(options.call ?? fn);
-    if (convention.slot !== undefined && fn.info?.arguments?.at(convention.slot)?.direction === 'Input') {
+    this.newSlot = convention.slots(fn, options);
+    if (
+      convention.slot !== undefined &&
+      !options.slot &&
+      fn.info?.arguments?.at(convention.slot)?.direction === 'Input'
+    ) {
       const which = convention.slot === 0 ? 'first' : 'last';
       throw new TypeError(`koffi would not read back the ${which} parameter of ${this.call}. Declare it with _Out_.`);
     }
@@ -99,11 +116,13 @@ class Checker {
     const { fn, convention } = this;
     if (typeof fn.async === 'function') {
       const async = (...args: unknown[]): Promise<unknown> => {
-        const slot: Slot = [null];
+        const slot = this.newSlot();
         const returned = new Promise((resolve, reject) => {
-          fn.async?.(...convention.arrange(args, slot), (error: unknown, value: unknown) =>
+          const promise = fn.async?.(...convention.arrange(args, slot), (error: unknown, value: unknown) =>
             error ? reject(error) : resolve(value),
           );
+          // Another binding's `.async` returns a promise, and never calls back.
+          if (isThenable(promise)) promise.then(resolve, reject);
         });
         return this.later(returned, slot, args, async);
       };
@@ -116,13 +135,13 @@ class Checker {
     const { library, convention, call } = this;
     const raw = convention.status(returned, slot);
     const status = asStatus(library, raw);
-    if (status === 0 || (status !== undefined && this.allowed.includes(status))) {
-      return convention === RETURNED ? status : convention.value(returned, slot);
-    }
-    if (convention === ERRCODE && raw === null) {
+    if (convention === ERRCODE && isUnwritten(slot)) {
       throw new TypeError(
         `${call ?? 'The function'} wrote no status to its last parameter. Declare errcode_ret as "_Out_ int *".`,
       );
+    }
+    if (isSuccess(library, status) || (status !== undefined && this.allowed.includes(status))) {
+      return convention === RETURNED ? status : convention.value(returned, slot);
     }
     const { log } = this.options;
     throw checkedError(library, raw, { call, log: typeof log === 'function' ? () => log(...args) : log }, boundary);
@@ -144,8 +163,6 @@ class Checker {
   }
 }
 
-const NO_SLOT: Slot = [null];
-
 export function wrap(library: LibraryId, fn: AnyFunction, options: WrapOptions = {}): never {
   const checker = new Checker(library, RETURNED, fn, options);
   return checker.finish(function wrapper(this: unknown, ...args: unknown[]): unknown {
@@ -154,10 +171,10 @@ export function wrap(library: LibraryId, fn: AnyFunction, options: WrapOptions =
   });
 }
 
-export function wrapOut(library: LibraryId, fn: AnyFunction, options: WrapOptions = {}): never {
+export function wrapOut(library: LibraryId, fn: AnyFunction, options: Options = {}): never {
   const checker = new Checker(library, OUT, fn, options);
   return checker.finish(function wrapper(this: unknown, ...args: unknown[]): unknown {
-    const slot: Slot = [null];
+    const slot = checker.newSlot();
     const status = fn.call(this, slot, ...args);
     return status === 0 ? slot[0] : checker.settle(status, slot, args, wrapper);
   });
@@ -166,7 +183,7 @@ export function wrapOut(library: LibraryId, fn: AnyFunction, options: WrapOption
 export function wrapErrcode(fn: AnyFunction, options: WrapOptions = {}): never {
   const checker = new Checker('opencl', ERRCODE, fn, options);
   return checker.finish(function wrapper(this: unknown, ...args: unknown[]): unknown {
-    const slot: Slot = [null];
+    const slot = checker.newSlot();
     return checker.settle(fn.call(this, ...args, slot), slot, args, wrapper);
   });
 }

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { unknownName } from '../status/suggest';
+import { unknownName } from '../arguments/suggest';
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, unavailable: 3 };
 

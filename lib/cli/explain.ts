@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
+import { oneOf } from '../arguments/suggest';
 import { printable } from '../errors/format';
 import { type ExplainOptions, explainStream, explain as explainText, type Finding } from '../explain';
 import { libraryIds } from '../status/catalogue';
-import { oneOf } from '../status/suggest';
 import { type Arguments, type Command, EXIT, JSON_FLAG } from './command';
 import { complain, paint, print, printJson } from './terminal';
 

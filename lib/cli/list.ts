@@ -1,7 +1,7 @@
+import { oneOf } from '../arguments/suggest';
 import { catalogue, type LibraryId, libraryIds } from '../status/catalogue';
 import { codesOf } from '../status/codes';
 import { describeStatus } from '../status/describe';
-import { oneOf } from '../status/suggest';
 import type { StatusInfo } from '../status/types';
 import { type Command, EXIT, JSON_FLAG } from './command';
 import { paint, print, printJson, table } from './terminal';

@@ -1,7 +1,10 @@
 #!/usr/bin/env node
+import { oneOf } from '../arguments/suggest';
 import { formatError } from '../errors/format';
+import { fixFor } from '../errors/process-error';
+import { mockOverride } from '../mock/override';
+import { setOverride } from '../native/resolver';
 import { packageVersion } from '../package-root';
-import { oneOf } from '../status/suggest';
 import { EXIT, parse } from './command';
 import { doctor } from './doctor';
 import { explain } from './explain';
@@ -10,6 +13,8 @@ import { list } from './list';
 import { mock } from './mock';
 import { smoke } from './smoke';
 import { complain, print } from './terminal';
+
+setOverride(mockOverride);
 
 const commands = { smoke, doctor, explain, list, mock };
 
@@ -23,7 +28,7 @@ async function main([first, ...rest]: string[]): Promise<number> {
     process.stderr.write(`${overview(commands)}\n`);
     return EXIT.usage;
   }
-  if (['--version', '-v', '-V'].includes(first)) return shown(packageVersion());
+  if (['--version', '-v', '-V'].includes(first)) return shown(packageVersion);
   if (['--help', '-h', 'help'].includes(first)) return rest[0] ? main([rest[0], '--help']) : shown(overview(commands));
   const name = oneOf('command', first, Object.keys(commands) as (keyof typeof commands)[]);
   const args = parse(commands[name], rest);
@@ -44,7 +49,7 @@ main(process.argv.slice(2)).then(
   },
   (error) => {
     const usage = error instanceof RangeError;
-    complain(usage ? error.message : formatError(error));
+    complain(usage ? error.message : [formatError(error), fixFor(error)].filter(Boolean).join('\n'));
     process.exitCode = usage ? EXIT.usage : EXIT.failed;
   },
 );

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
+import { oneOf } from '../arguments/suggest';
 import { type MockCall, mockGpu, scenarios } from '../mock/mock-gpu';
-import { oneOf } from '../status/suggest';
 import type { Command } from './command';
 import { complain } from './terminal';
 

@@ -1,14 +1,18 @@
-import { type SmokeOptions, type SmokeReport, type SmokeTarget, smokeTest } from '../device/smoke';
+import { BackendError } from '../errors/backend-error';
 import { formatError, indent, printable } from '../errors/format';
 import type { GpuError } from '../errors/gpu-error';
+import { type SmokeOptions, type SmokeReport, type SmokeTarget, smokeTest } from '../isolated/smoke';
 import { type Command, EXIT, JSON_FLAG } from './command';
 import { paint, print, printJson, progress } from './terminal';
 
 const COLOURS = { passed: 'green', failed: 'red', unavailable: 'yellow' } as const;
 
 /** A message without the places that the search tried, which --json and the doctor give. A named file stays. */
-const briefly = ({ message, hint }: GpuError) =>
-  message.replace(/^\[.*?\] /, '').replace(/\. Tried: .*/s, /^GPU_ERRORS_\w+ is set/.test(hint) ? '$&' : '');
+function briefly(error: GpuError): string {
+  if (error instanceof BackendError && error.kind === 'library_not_found' && !error.variable)
+    return `Library ${error.details.library} was not found`;
+  return error.message.replace(/^\[.*?\] /, '');
+}
 
 function describe({ api, device, mock, status, steps, error, fallbackCause }: SmokeTarget): string {
   const skipped = steps.filter((step) => step.status === 'skipped').map(({ name }) => name);

@@ -2,12 +2,12 @@
 import { backendErrors } from '../errors/backend-error';
 import { errorFactory } from '../errors/factory';
 import { type GpuError, withCause } from '../errors/gpu-error';
+import { processError } from '../errors/process-error';
 import { installFactory, loadAddon } from '../native/addon';
 import type { Addon } from '../native/bindings';
-import { chosenPath, libraryVariables, mockMode, setting } from '../native/choice';
 import type { Attempt } from '../native/load-failure';
-import { ABSENT_FILE, mockState } from '../native/mock-state';
-import { openLibrary } from '../native/search';
+import { choosingVariable, openLibrary } from '../native/resolver';
+import { libraryVariables } from '../native/settings';
 import type { VendorLibrary } from '../native/vendor-library';
 import { catalogue, type LibraryId } from '../status/catalogue';
 
@@ -21,19 +21,19 @@ export function errorsOf(id: LibraryId) {
   return backendErrors(id === 'cuda' ? 'CUDA' : catalogue[id].title);
 }
 
+/** The error for an addon that could not be found or loaded. */
+export function addonError(cause: unknown): GpuError {
+  return processError(
+    (reason) => backendErrors('gpu-errors').initializationFailed(`the native addon could not be loaded: ${reason}`),
+    cause,
+    'Install Python, make and a C++17 compiler, and run `npm rebuild gpu-errors`: no prebuilt addon fits this ' +
+      'machine, and none was compiled. The error classes, the checks and explain() work without it.',
+  );
+}
+
 export function requireAddon(): Addon {
   const loaded = loadAddon(true);
-  if ('failure' in loaded) {
-    const reason = String((loaded.failure as Error).message)
-      .trim()
-      .split('\n', 1)[0];
-    throw withCause(
-      backendErrors('gpu-errors').initializationFailed(`the native addon could not be loaded: ${reason}`),
-      loaded.failure,
-      'No prebuilt addon fits this machine, and none was compiled. Install Python, make and a C++17 compiler, and run ' +
-        '`npm rebuild gpu-errors`. The error classes, the checks and explain() work without it.',
-    );
-  }
+  if ('failure' in loaded) throw addonError(loaded.failure);
   installFactory(loaded.addon, errorFactory);
   return loaded.addon;
 }
@@ -46,27 +46,24 @@ function loadFailure(id: LibraryId, attempts: Attempt[]): GpuError {
     return withCause(
       error,
       undefined,
-      `Mend that, by reinstalling the library if need be, or name a working copy in ${variable}.`,
+      `Fix that, by reinstalling the library if need be, or name a working copy in ${variable}.`,
     );
   }
   const name = catalogue[id].files[process.platform]?.[0];
   const places = attempts.map(({ path, reason }) => `${path} (${reason})`);
   let hint = `${INSTALL[id] ?? 'It is part of the CUDA toolkit. Install that, or set CUDA_PATH to it.'} ${variable} can name the file.`;
   if (!name) hint = `${catalogue[id].title} does not exist for ${process.platform}. Use another backend here.`;
-  if (setting(variable) && !chosenPath(id)?.endsWith(ABSENT_FILE))
-    hint = `${variable} is set, so nothing else was tried. Correct it or unset it.`;
-  return withCause(errorsOf(id).libraryNotFound(name ?? id, places), undefined, hint);
+  const error = errorsOf(id).libraryNotFound(name ?? id, places);
+  if (!choosingVariable(id)) return withCause(error, undefined, hint);
+  return Object.assign(error, {
+    variable,
+    hint: `${variable} is set, so nothing else was tried. Correct it or unset it.`,
+  });
 }
 
 export function requireLibrary(id: LibraryId): VendorLibrary {
-  // A mistyped GPU_ERRORS_MOCK must not quietly mean the real driver.
-  mockMode();
   const library = openLibrary(requireAddon(), id);
   if (Array.isArray(library)) throw loadFailure(id, library);
-  // An earlier jest file, whose realm has gone, may have left its mock and faults behind.
-  if (library.mock && !mockState.latest && require('node:worker_threads').isMainThread) {
-    library.addon.library.controlMock(library.handle, 'restore-if-held');
-  }
   return library;
 }
 

@@ -2,8 +2,8 @@
 import { withDefault } from '../check/result';
 import type { SerializedError } from '../errors/plain';
 import { serializeError } from '../errors/serialize';
-import type { Api } from '../native/choice';
 import { calling, errorsOf } from './access';
+import type { Api } from './api';
 import { cudaPlan } from './plans/cuda';
 import { cusparsePlan } from './plans/cusparse';
 import { openclPlan } from './plans/opencl';

@@ -1,8 +1,8 @@
+import { shown } from '../arguments/options';
+import { oneOf } from '../arguments/suggest';
 import { withCause } from '../errors/gpu-error';
 import type { DeviceLimits } from '../native/bindings';
 import type { VendorLibrary } from '../native/vendor-library';
-import { shown } from '../status/options';
-import { oneOf } from '../status/suggest';
 import { errorsOf, withLibrary } from './access';
 import { because } from './reason';
 
@@ -65,17 +65,37 @@ export const DEVICE_PARAMS = {
 export const TYPE_BITS: Record<OpenclDeviceType, number> = { cpu: 2, gpu: 4, accelerator: 8, custom: 16 };
 
 const text = (bytes: Buffer) => bytes.toString().replace(/\0+$/, '');
-const integer = (bytes: Buffer) => (bytes.length === 8 ? Number(bytes.readBigUInt64LE()) : bytes.readUInt32LE());
+
+function wrongSize(param: string, bytes: Buffer): Error {
+  return withCause(
+    errorsOf('opencl').initializationFailed(
+      `the driver returned ${bytes.length} byte(s) for ${param}, which is no valid size for it`,
+    ),
+    undefined,
+    'Update or remove that OpenCL driver: its answer breaks the specification. `npx gpu-errors doctor` lists the installed ones.',
+  );
+}
+
+function integer(param: string, bytes: Buffer): number {
+  if (bytes.length < 4) throw wrongSize(param, bytes);
+  return bytes.length === 8 ? Number(bytes.readBigUInt64LE()) : bytes.readUInt32LE();
+}
+
+function integers(param: string, bytes: Buffer, width: number): number[] {
+  if (bytes.length === 0 || bytes.length % width !== 0) throw wrongSize(param, bytes);
+  return Array.from({ length: bytes.length / width }, (_, index) =>
+    integer(param, bytes.subarray(index * width, (index + 1) * width)),
+  );
+}
 
 function describeDevice({ addon, handle, mock }: VendorLibrary, platformIndex: number, index: number): OpenclDevice {
   const info = (param: keyof typeof DEVICE_PARAMS) =>
     addon.opencl.deviceInfo(handle, platformIndex, index, DEVICE_PARAMS[param]);
+  const number = (param: keyof typeof DEVICE_PARAMS) => integer(param, info(param));
   const version = text(info('CL_DEVICE_VERSION'));
   const major = Number(/\d+/.exec(version)?.[0]);
-  const type = integer(info('CL_DEVICE_TYPE'));
+  const type = number('CL_DEVICE_TYPE');
   const groupSize = info('CL_DEVICE_MAX_WORK_GROUP_SIZE');
-  const width = groupSize.length;
-  const sizes = info('CL_DEVICE_MAX_WORK_ITEM_SIZES');
   return {
     index,
     platformIndex,
@@ -84,15 +104,13 @@ function describeDevice({ addon, handle, mock }: VendorLibrary, platformIndex: n
     vendor: text(info('CL_DEVICE_VENDOR')),
     version,
     driverVersion: text(info('CL_DRIVER_VERSION')),
-    totalMemory: integer(info('CL_DEVICE_GLOBAL_MEM_SIZE')),
-    maxAllocation: integer(info('CL_DEVICE_MAX_MEM_ALLOC_SIZE')),
+    totalMemory: number('CL_DEVICE_GLOBAL_MEM_SIZE'),
+    maxAllocation: number('CL_DEVICE_MAX_MEM_ALLOC_SIZE'),
     limits: {
-      maxGroupSize: integer(groupSize),
-      maxLocalSizes: Array.from({ length: sizes.length / width }, (_, axis) =>
-        integer(sizes.subarray(axis * width, (axis + 1) * width)),
-      ),
+      maxGroupSize: integer('CL_DEVICE_MAX_WORK_GROUP_SIZE', groupSize),
+      maxLocalSizes: integers('CL_DEVICE_MAX_WORK_ITEM_SIZES', info('CL_DEVICE_MAX_WORK_ITEM_SIZES'), groupSize.length),
       // OpenCL 2 requires them, and OpenCL 3 made them optional.
-      nonUniformGroups: major >= 3 ? integer(info('CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT')) !== 0 : major === 2,
+      nonUniformGroups: major >= 3 ? number('CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT') !== 0 : major === 2,
     },
     mock,
   };
@@ -134,7 +152,7 @@ export function getPlatformInfo(platformIndex: number, param: string | number): 
     throw new RangeError(`OpenCL platform ${platformIndex} is out of range: there are ${count} platform(s)`);
   });
   if (Object.values(TEXT_PARAMS).includes(code)) return text(bytes);
-  return Object.values(NUMBER_PARAMS).includes(code) ? integer(bytes) : bytes;
+  return Object.values(NUMBER_PARAMS).includes(code) ? integer(String(param), bytes) : bytes;
 }
 
 /** The devices of all platforms, where there is at least one. */

@@ -1,4 +1,4 @@
-/** A function that gives the milliseconds since now. Loading `performance` would take two of them. */
+/** A function that gives the milliseconds since now. */
 export function stopwatch(): () => number {
   const start = process.uptime();
   return () => Math.round((process.uptime() - start) * 10_000) / 10;

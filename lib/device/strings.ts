@@ -1,8 +1,8 @@
+import { toStatus } from '../arguments/status';
 import { loadAddon } from '../native/addon';
-import { openLibrary } from '../native/search';
+import { openLibrary } from '../native/resolver';
 import { catalogue, type LibraryId } from '../status/catalogue';
 import { interpret, vendorTextOf } from '../status/describe';
-import { toStatus } from '../status/validate';
 
 /** A status's name and text from the library, which is loaded for it, or from the table where that fails. */
 export function stringsOf(id: LibraryId, status: number): { name: string; description: string } {

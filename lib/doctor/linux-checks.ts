@@ -1,7 +1,7 @@
 // The checks of a Linux installation.
 import { basename } from 'node:path';
-import type { ProbeReport } from '../device/probe';
-import { setting } from '../native/choice';
+import type { ProbeReport } from '../isolated/probe';
+import { setting } from '../native/settings';
 import { catalogue } from '../status/catalogue';
 import { fail, ok, skip, type Verdict, warn } from './check';
 import type { Machine } from './machine';
@@ -24,7 +24,7 @@ export const linuxChecks: Record<string, (machine: Machine, probe: ProbeReport) 
     const truncated = libraries.filter((library) => library.truncated);
     if (truncated.length > 0)
       return fail(
-        `Cut short: ${pathsOf(truncated)}`,
+        `Truncated: ${pathsOf(truncated)}`,
         'Loading such a file kills the process. Check for a full disk, and reinstall it.',
       );
     // The OpenCL loader's file version is not that of OpenCL.

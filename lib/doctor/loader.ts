@@ -1,13 +1,15 @@
 // Finds libraries as Linux's dynamic loader would, without loading them.
-import { spawnSync } from 'node:child_process';
+
 import { dirname, join, resolve } from 'node:path';
 import { type ElfFile, peekElf } from '../native/elf';
-import { libraryHomes, pathList } from '../native/homes';
+import { fallbackFolders, pathList } from '../native/search-path';
+import { nodeModule } from '../node-modules';
 
 const MULTIARCH = `${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}-linux-gnu`;
 const DEFAULT_FOLDERS = [`/lib/${MULTIARCH}`, `/usr/lib/${MULTIARCH}`, '/lib64', '/usr/lib64', '/lib', '/usr/lib'];
 
 function cachedPaths(): string[] {
+  const { spawnSync } = nodeModule('child_process');
   const env = { PATH: `/sbin:/usr/sbin:${process.env.PATH}` };
   const { stdout } = spawnSync('ldconfig', ['-p'], { env, encoding: 'utf8', timeout: 10_000, maxBuffer: 2 ** 26 });
   return [...(stdout ?? '').matchAll(/ => (.+)/g)].map(([, path = '']) => path);
@@ -17,7 +19,7 @@ export class Loader {
   private readonly files = new Map<string, ElfFile | undefined>();
   private readonly cache = cachedPaths();
   private readonly libraryPath = pathList('LD_LIBRARY_PATH');
-  private readonly homes = libraryHomes();
+  private readonly fallbacks = fallbackFolders();
 
   /** The files that `name` can mean, the one that the loader takes first. */
   findAll(name: string, rpath: string[] = [], runpath: string[] = []): string[] {
@@ -27,9 +29,9 @@ export class Loader {
     return paths.filter((path) => this.read(path)?.arch === process.arch);
   }
 
-  /** Copies of `name` in the usual homes, which this package finds and the loader may not. */
-  findAtHome(name: string): string[] {
-    return this.homes.map((home) => join(home, name)).filter((path) => this.read(path)?.arch === process.arch);
+  /** Copies of `name` in the fallback folders, which this package finds and the loader may not. */
+  findInFallbackFolders(name: string): string[] {
+    return this.fallbacks.map((folder) => join(folder, name)).filter((path) => this.read(path)?.arch === process.arch);
   }
 
   /** What a file needs, directly or through other libraries, and the loader cannot find. */

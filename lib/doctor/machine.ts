@@ -1,9 +1,10 @@
 // What the doctor's checks know about a Linux machine. All of their reading is here.
 import { closeSync, constants, existsSync, openSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
-import { chosenPath, setting } from '../native/choice';
-import { entriesOf } from '../native/homes';
-import { errorFrom } from '../native/load-failure';
+import { errorFrom } from '../native/file-errors';
+import { chosenPath } from '../native/resolver';
+import { entriesOf } from '../native/search-path';
+import { setting } from '../native/settings';
 import { catalogue, type LibraryId, libraryIds } from '../status/catalogue';
 import type { Loader } from './loader';
 
@@ -45,7 +46,10 @@ const tryNode = (path: string) => errorFrom(() => closeSync(openSync(path, const
 function installed(id: LibraryId, loader: Loader): InstalledLibrary[] {
   const chosen = chosenPath(id);
   const names = [...(chosen ? [chosen] : []), ...(catalogue[id].files.linux ?? [])];
-  const paths = [...names.flatMap((name) => loader.findAll(name)), ...names.flatMap((name) => loader.findAtHome(name))];
+  const paths = [
+    ...names.flatMap((name) => loader.findAll(name)),
+    ...names.flatMap((name) => loader.findInFallbackFolders(name)),
+  ];
   return [...new Set(paths.map((path) => realpathSync(path)))].map((path) => ({
     id,
     path,
@@ -61,7 +65,7 @@ function icdProblem(library: string, loader: Loader): string | undefined {
     return isAbsolute(library) && existsSync(library)
       ? `names ${library}, which is no library for this machine`
       : `names ${library}, which is not there`;
-  if (loader.read(path)?.truncated) return `names ${library}, which is cut short`;
+  if (loader.read(path)?.truncated) return `names ${library}, which is truncated`;
   const missing = loader.missingFor(path);
   return missing.length > 0 ? `names ${library}, which needs the missing ${missing.join(', ')}` : undefined;
 }

@@ -1,15 +1,19 @@
 // The checks that work on every platform: this package, its settings, and what the drivers themselves say.
-import { existsSync } from 'node:fs';
-import { release } from 'node:os';
+
 import { isAbsolute } from 'node:path';
+import { unknownName } from '../arguments/suggest';
 import { toResult } from '../check/result';
 import { requireAddon } from '../device/access';
-import type { Availability, ProbeReport } from '../device/probe';
 import { isAbsent } from '../device/reason';
-import { chosenPath, libraryVariables, mockMode, setting } from '../native/choice';
+import type { Availability, ProbeReport } from '../isolated/probe';
+import { mockMode } from '../mock/mode';
+import { mayExist } from '../native/file-errors';
+import { chosenPath } from '../native/resolver';
+import { libraryVariables, setting } from '../native/settings';
+import { nodeModule } from '../node-modules';
 import { packageVersion } from '../package-root';
+import { NODE_VARIABLE } from '../process/runtime';
 import { libraryIds } from '../status/catalogue';
-import { unknownName } from '../status/suggest';
 import { fail, ok, type Verdict, warn } from './check';
 import type { Machine } from './machine';
 
@@ -36,10 +40,17 @@ function apiVerdict(
     : fail(summary, error?.hint ?? '');
 }
 
+/** Bun, Deno and Electron each report a Node version too. */
+const runtimes = () =>
+  ['Electron', 'Bun', 'Deno', 'Node']
+    .filter((name) => process.versions[name.toLowerCase()])
+    .map((name) => `${name} ${process.versions[name.toLowerCase()]}`)
+    .join(', ');
+
 export const runtimeChecks: Record<string, (findings: Findings) => Verdict> = {
   system: () =>
     ok(
-      `gpu-errors ${packageVersion()}, Node ${process.versions.node}, ${process.platform} ${release()} ${process.arch}`,
+      `gpu-errors ${packageVersion}, ${runtimes()}, ${process.platform} ${nodeModule('os').release()} ${process.arch}`,
     ),
 
   addon() {
@@ -54,11 +65,11 @@ export const runtimeChecks: Record<string, (findings: Findings) => Verdict> = {
       return fail((error as Error).message, 'Correct GPU_ERRORS_MOCK, or unset it.');
     }
     const listed = (names: string[]) => names.map((name) => `${name}=${setting(name)}`).join(', ');
-    const known = ['GPU_ERRORS_MOCK', ...Object.values(libraryVariables)];
+    const known = ['GPU_ERRORS_MOCK', NODE_VARIABLE, ...Object.values(libraryVariables)];
     const set = known.filter(setting);
     const dangling = libraryIds.filter((id) => {
       const path = setting(libraryVariables[id]) && chosenPath(id);
-      return path && isAbsolute(path) && !existsSync(path);
+      return path && isAbsolute(path) && !mayExist(path);
     });
     if (dangling.length > 0) {
       return fail(

@@ -28,7 +28,7 @@ function nativeFiles(root: string, problems: string[]): string[] {
         }
       } else if (path === root || NATIVE_FILE.test(path)) {
         const file = readElf(real);
-        if (file?.truncated) problems.push(`${relative(root, real) || real} (cut short)`);
+        if (file?.truncated) problems.push(`${relative(root, real) || real} (truncated)`);
         else if (file?.arch === process.arch) files.push(real);
       }
     } catch (error) {
@@ -79,7 +79,7 @@ export function scan(root: string, loader: Loader): DoctorCheck[] {
     const { title, cuda, hint = '' } = identifyLibraryFile(name) ?? {};
     const copy = [
       ...files.filter((file) => basename(file) === name || basename(file).startsWith(`${name}.`)),
-      ...loader.findAtHome(name),
+      ...loader.findInFallbackFolders(name),
     ][0];
     const summary = `${owner} needs ${name} (${title}${cuda ? `, CUDA ${cuda}` : ''}), which the loader cannot find\nNeeded by ${some(users)}`;
     return {

@@ -16,6 +16,8 @@ export class BackendError<K extends BackendErrorKind = BackendErrorKind> extends
   declare readonly phase: BackendPhase;
   declare readonly kind: K;
   declare readonly details: BackendErrorDetails[K];
+  /** For a library that was not found: the environment variable that named its file, so that no other was tried. */
+  declare readonly variable?: string;
 
   /** Lets `instanceof` narrow to the union on `kind`. */
   declare static [Symbol.hasInstance]: (value: unknown) => value is AnyBackendError;

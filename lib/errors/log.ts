@@ -1,6 +1,6 @@
 import { inspect, types } from 'node:util';
-import { isThenable } from '../status/validate';
-import { isError } from './plain';
+import { isThenable } from '../arguments/status';
+import { attempt, isError } from './plain';
 
 /** A log as text, or as the bytes that a C function wrote. */
 export type LogText = string | Uint8Array | null | undefined;
@@ -26,6 +26,6 @@ export function readLog(source: LogSource): string | undefined {
     while (text[end - 1] === '\0') end--;
     return text.slice(0, end);
   } catch (error) {
-    return `(the log could not be read: ${isError(error) ? error.message : inspect(error)})`;
+    return `(the log could not be read: ${attempt(() => (isError(error) ? String(error.message) : inspect(error)))})`;
   }
 }

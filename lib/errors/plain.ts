@@ -27,10 +27,12 @@ export function isError(value: unknown): value is Error {
 
 function classOf(error: Error): string {
   const own = CLASS_NAMES.find((name) => Symbol.for(`gpu-errors.${name}`) in error);
-  return own ?? (BUILT_IN_NAMES.includes(error.name) ? error.name : 'Error');
+  const name = attempt(() => error.name);
+  return own ?? BUILT_IN_NAMES.find((builtIn) => builtIn === name) ?? 'Error';
 }
 
-function attempt(read: () => unknown): unknown {
+/** A getter or a proxy may throw, and one odd property must not hide the rest. */
+export function attempt(read: () => unknown): unknown {
   try {
     return read();
   } catch {

@@ -1,11 +1,14 @@
-import { sourceOfStatus } from '../native/resident';
-import { isLibraryId, type LibraryId, libraryIds } from '../status/catalogue';
+import { toStatus } from '../arguments/status';
+import { unknownName } from '../arguments/suggest';
+import { loadedLibrary } from '../native/resolver';
+import type { VendorLibrary } from '../native/vendor-library';
+import { catalogue, isLibraryId, type LibraryFacts, type LibraryId, libraryIds } from '../status/catalogue';
+import { isSuccess } from '../status/codes';
 import { interpret } from '../status/describe';
-import { shown } from '../status/options';
-import { unknownName } from '../status/suggest';
-import { toStatus } from '../status/validate';
+import { callName } from './call-name';
 import { brand, defineHidden, GpuError } from './gpu-error';
-import { type LogSource, type LogText, readLog } from './log';
+import { type LogSource, readLog } from './log';
+import { type Boundary, withoutStack } from './stack';
 
 /** What is known about a failure beside its status. */
 export interface ErrorDetails {
@@ -22,21 +25,22 @@ export interface ErrorDetails {
 /** The id of an NVIDIA library. */
 export type CudaLibraryId = Exclude<LibraryId, 'opencl'>;
 
-/** Marks details that come from a check, where the failure has just happened and the driver's log is about it. */
-const CHECKED = Symbol('checked');
-type Details = ErrorDetails & { [CHECKED]?: boolean };
+/** All that an error is built from. */
+interface Failure {
+  library: LibraryId;
+  code: number;
+  /** The loaded library that returned it, which gives its text and its `mock` label. */
+  source: VendorLibrary | undefined;
+  call: string | undefined;
+  message: string | undefined;
+  log: string | undefined;
+  cause: unknown;
+}
 
 const STUB = {
   category: 'installation',
   hint: "The loaded library is the toolkit's stub, which is only for linking, and this status is not a real one. Take the stubs folder out of the library path, and use the library in the folder above it.",
 } as const;
-
-/** A call's name, also where the function itself or something else was given. That mistake must not hide a failure. */
-export function callName(call: unknown): string | undefined {
-  if (typeof call === 'string' || call === undefined) return call;
-  if (typeof call === 'function') return (call as { info?: { name?: string } }).info?.name || call.name || undefined;
-  return call === null ? undefined : shown(call);
-}
 
 /** What `CudaException` and `CLError` have in common. Like a `DOMException`, it has a number and a name. */
 export abstract class StatusError extends GpuError {
@@ -57,19 +61,7 @@ export abstract class StatusError extends GpuError {
   declare readonly line?: number;
 
   /** @internal */
-  constructor(library: LibraryId, status: number, details: ErrorDetails) {
-    const { message, cause } = details;
-    const call = callName(details.call);
-    const code = toStatus(library, status, call);
-    if (code === 0) throw new RangeError(`Status 0 means success in ${library}, so there is no error to build from it`);
-
-    // The driver's log is read first, because the lookups and the caller's log function may write to it.
-    const checked = (details as Details)[CHECKED];
-    const source = sourceOfStatus(library, checked ? code : undefined);
-    const driver = library === 'cuda' ? source : library === 'cudart' ? sourceOfStatus('cuda') : undefined;
-    const driverLog = checked ? driver?.claimLog(code, call) : undefined;
-    const ownLog = readLog(details.log);
-    const log = ownLog && driverLog ? `${ownLog}\n${driverLog}` : ownLog || driverLog;
+  constructor({ library, code, source, call, message, log, cause }: Failure) {
     const { name, description, category, fatal, hint } = interpret(library, code, call, source?.strings(code));
 
     const text = `${message ? `${message}: ` : ''}${call ? `${call} failed: ` : ''}${description} (${name}, ${code})`;
@@ -87,6 +79,18 @@ export abstract class StatusError extends GpuError {
   }
 }
 
+/** A failure that a caller describes. Unlike a check, this takes nothing from the driver's log. */
+function describedFailure(library: LibraryId, status: number, details: ErrorDetails): Failure {
+  const call = callName(details.call);
+  const code = toStatus(library, status, call);
+  if (isSuccess(library, code))
+    throw new RangeError(`Status ${code} means success in ${library}, so there is no error to build from it`);
+  const { message, cause } = details;
+  return { library, code, source: loadedLibrary(library), call, message, log: readLog(details.log), cause };
+}
+
+const cudaLibraryIds = libraryIds.filter((id) => catalogue[id].errorClass === 'CudaException');
+
 const asDetails = <T extends ErrorDetails>(options: T | string | undefined) =>
   (typeof options === 'string' ? { message: options } : (options ?? {})) as Partial<T>;
 
@@ -100,14 +104,9 @@ export class CudaException extends StatusError {
   constructor(code: number, options?: ErrorDetails & { library?: CudaLibraryId | undefined }) {
     const details = asDetails(options);
     const library: unknown = details.library ?? 'cuda';
-    if (!isLibraryId(library) || library === 'opencl') {
-      throw unknownName(
-        'NVIDIA library',
-        library,
-        libraryIds.filter((id) => id !== 'opencl'),
-      );
-    }
-    super(library, code, details);
+    if (!isLibraryId(library) || !cudaLibraryIds.includes(library))
+      throw unknownName('NVIDIA library', library, cudaLibraryIds);
+    super(describedFailure(library, code, details));
   }
 
   /**
@@ -128,7 +127,7 @@ export class CLError extends StatusError {
   declare readonly library: 'opencl';
 
   constructor(code: number, options?: ErrorDetails) {
-    super('opencl', code, asDetails(options));
+    super(describedFailure('opencl', code, asDetails(options)));
   }
 
   /**
@@ -141,24 +140,29 @@ export class CLError extends StatusError {
 }
 brand(CLError, 'CLError');
 
-/** The error of the right class for a library's status. */
-export function createStatusError(
-  library: LibraryId,
-  code: number,
-  details: ErrorDetails = {},
-): CudaException | CLError {
-  return library === 'opencl' ? new CLError(code, details) : new CudaException(code, { ...details, library });
+const CLASSES = { CudaException, CLError } satisfies Record<LibraryFacts['errorClass'], unknown>;
+
+/** An error of the class that the library's entry names. */
+function errorOf(failure: Failure): CudaException | CLError {
+  return Reflect.construct(StatusError, [failure], CLASSES[catalogue[failure.library].errorClass]);
 }
 
-/** Any function. The stack of an error starts at its caller. */
-export type Boundary = (...args: never[]) => unknown;
+/** The error for a status that was read somewhere, and not returned by a call in this process. */
+export function createStatusError(library: LibraryId, code: number, details: ErrorDetails): CudaException | CLError {
+  return errorOf(describedFailure(library, code, details));
+}
 
-function setStackTraceLimit(limit: number | undefined): void {
-  try {
-    Error.stackTraceLimit = limit as number;
-  } catch {
-    // Under --frozen-intrinsics an error merely costs more.
-  }
+/** Gathers what is known about a call that has just failed. */
+function checkedFailure(library: LibraryId, status: unknown, details: ErrorDetails): Failure {
+  const call = callName(details.call);
+  const code = toStatus(library, status, call);
+  const source = loadedLibrary(library, code);
+  // The driver's log is read first, because the caller's log function and the lookups of texts may write to it.
+  const driver = library === 'cuda' ? source : library === 'cudart' ? loadedLibrary('cuda') : undefined;
+  const driverLog = driver?.takeLog(code, call);
+  const ownLog = readLog(details.log);
+  const log = ownLog && driverLog ? `${ownLog}\n${driverLog}` : ownLog || driverLog;
+  return { library, code, source, call, message: details.message, log, cause: details.cause };
 }
 
 /** The error for a call that has just failed, or the TypeError for what is no status. Every check ends here. */
@@ -168,34 +172,13 @@ export function checkedError(
   call: string | ErrorDetails | undefined,
   boundary: Boundary,
 ): Error {
-  const given = typeof call === 'object' ? call : { call };
-  const log = given?.log;
-  // Capturing a stack is most of an error's cost, so the constructor's own capture is switched off. It is on again
-  // for a log function, whose own errors need their stacks.
-  const limit = Error.stackTraceLimit;
-  const withStacks = (fetch: () => LogText) => () => {
-    setStackTraceLimit(limit);
-    return fetch();
-  };
-  const details = {
-    library,
-    call: given?.call,
-    message: given?.message,
-    log: typeof log === 'function' ? withStacks(log) : log,
-    cause: given?.cause,
-    [CHECKED]: true,
-  };
-  setStackTraceLimit(undefined);
   let error: Error;
   try {
-    error =
-      library === 'opencl'
-        ? new CLError(status as number, details)
-        : new CudaException(status as number, details as Details);
+    const failure = checkedFailure(library, status, typeof call === 'object' && call ? call : { call });
+    error = withoutStack(() => errorOf(failure));
   } catch (noStatus) {
     error = noStatus as Error;
   }
-  setStackTraceLimit(limit);
   Error.captureStackTrace(error, boundary);
   return error;
 }

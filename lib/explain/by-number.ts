@@ -1,6 +1,6 @@
 import { type LibraryId, libraryIds } from '../status/catalogue';
+import { asStatus } from '../status/codes';
 import { codeOf, nameOf } from '../status/describe';
-import { asStatus } from '../status/validate';
 import { isCuda, type StatusClue } from './clue';
 import type { Mention } from './mentions';
 import { notesByName, oldNumberings } from './old-numbering';

@@ -1,8 +1,8 @@
 import { types } from 'node:util';
+import { unknownName } from '../arguments/suggest';
 import type { GpuError } from '../errors/gpu-error';
 import { isLibraryId, type LibraryId, libraryIds } from '../status/catalogue';
 import { identifyLibraryFile } from '../status/library-files';
-import { unknownName } from '../status/suggest';
 import type { Clue } from './clue';
 import { asUtf8, decode } from './decoder';
 import { isErrorLike, partsOf } from './error-chain';

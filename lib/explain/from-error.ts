@@ -5,8 +5,7 @@ import { identifyLibraryFile } from '../status/library-files';
 import { isErrorLike } from './error-chain';
 import { sightingsIn } from './explain';
 
-/** The `GpuError` for the root cause of another package's error. The public fromError keeps it from throwing. */
-export function fromError(foreign: unknown): GpuError | undefined {
+function convert(foreign: unknown): GpuError | undefined {
   if (isGpuError(foreign)) return foreign;
   if (typeof foreign !== 'string' && !isErrorLike(foreign)) return undefined;
   // As an error's message, a thrown string that is only a number is no status.
@@ -20,4 +19,17 @@ export function fromError(foreign: unknown): GpuError | undefined {
   }
   const backend = identifyLibraryFile(finding.file ?? '')?.from === 'opencl' ? 'OpenCL' : 'CUDA';
   return withCause(backendErrors(backend).libraryNotFound(finding.file ?? '(unnamed)', []), foreign, finding.hint);
+}
+
+/**
+ * The `GpuError` that another tool's error stands for, with that error as its cause, or undefined.
+ * @example try { await session.run(feeds); } catch (error) { throw fromError(error) ?? error; }
+ */
+export function fromError(foreign: unknown): GpuError | undefined {
+  try {
+    return convert(foreign);
+  } catch {
+    // It runs in a catch block, where a second error must not replace the error in hand.
+    return undefined;
+  }
 }

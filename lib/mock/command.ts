@@ -1,4 +1,4 @@
-import { shown } from '../status/options';
+import { shown } from '../arguments/options';
 
 /** One command for the mock library. native/mock/command.h has the other side. */
 export function command(name: string, values: Record<string, string | number | boolean | undefined> = {}): string {

@@ -1,8 +1,8 @@
-import { type Api, apis } from '../native/choice';
+import { checkOptions } from '../arguments/options';
+import { oneOf, unknownName } from '../arguments/suggest';
+import { type Api, apis } from '../device/api';
 import { codesOf } from '../status/codes';
 import { baseCallName, describeStatus, nameOf, readStatus } from '../status/describe';
-import { checkOptions } from '../status/options';
-import { oneOf, unknownName } from '../status/suggest';
 import { command, wholeNumber } from './command';
 import { mockCalls } from './generated/calls';
 

@@ -1,8 +1,9 @@
 // The machine that the mock is to play, as commands.
+
+import { checkOptions } from '../arguments/options';
+import { oneOf } from '../arguments/suggest';
 import { type OpenclDeviceType, TYPE_BITS } from '../device/opencl';
 import type { DeviceLimits } from '../native/bindings';
-import { checkOptions } from '../status/options';
-import { oneOf } from '../status/suggest';
 import { command, wholeNumber } from './command';
 
 /** A mocked device. What is left out is that of a GPU with 8 GiB. The results of `cuda.devices()` fit as they are. */

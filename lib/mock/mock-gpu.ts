@@ -1,17 +1,18 @@
 import { join } from 'node:path';
-import { isMainThread } from 'node:worker_threads';
+import { checkOptions } from '../arguments/options';
+import { oneOf } from '../arguments/suggest';
 import { requireAddon } from '../device/access';
+import { type Api, apis } from '../device/api';
 import { backendErrors } from '../errors/backend-error';
-import { mockLibraryPath } from '../native/addon';
-import { type Api, apis, childChoice, overrideLibrary } from '../native/choice';
-import { ABSENT_FILE, mockState } from '../native/mock-state';
-import { checkOptions } from '../status/options';
-import { oneOf } from '../status/suggest';
+import { nodeModule } from '../node-modules';
 import { command } from './command';
 import { type FaultOptions, faultCommand } from './fault';
 import type { mockCalls } from './generated/calls';
 import { cudaCommands, type MockCudaDevice, type MockOpenclPlatform, openclCommands } from './hardware';
 import { type Links, linkAsRealLibraries } from './links';
+import { libraryEnvironment } from './mode';
+import { ABSENT_FILE, mockLibraryPath } from './override';
+import { createState } from './state';
 
 export const scenarios = [
   'healthy',
@@ -113,13 +114,14 @@ export function mockGpu(options: MockOptions = {}): MockGpu {
   ];
   const { path, control } = openMock();
   // The library is one per process, so a new mock ends the one before it.
-  mockState.latest?.restore();
-  control('reset', isMainThread ? 'hold' : '', ...config);
+  const state = createState();
+  state.latest?.restore();
+  control('reset', nodeModule('worker_threads').isMainThread ? 'activate' : '', ...config);
 
   const absent = scenario === 'no-driver';
   const libraryPath = absent ? join(path, '..', ABSENT_FILE) : path;
   for (const api of apis)
-    overrideLibrary(api, { path: libraryPath, env: () => ({ [CONFIG_VARIABLE]: config.join(' ') }) });
+    state.overrides.set(api, { path: libraryPath, env: () => ({ [CONFIG_VARIABLE]: config.join(' ') }) });
 
   let links: Links | undefined;
   let last: Record<'calls' | 'leaks', string> | undefined;
@@ -145,7 +147,7 @@ export function mockGpu(options: MockOptions = {}): MockGpu {
       })),
     env() {
       requireActive();
-      const env = childChoice('off');
+      const env = libraryEnvironment('off');
       if (absent) return env;
       env.GPU_ERRORS_MOCK = 'always';
       if (process.platform !== 'linux') return env;
@@ -157,12 +159,12 @@ export function mockGpu(options: MockOptions = {}): MockGpu {
       last = { calls: control('calls'), leaks: control('leaks') };
       // A process that was itself started on the mock goes back to how it was started.
       control('restore');
-      for (const api of apis) overrideLibrary(api, undefined);
+      for (const api of apis) state.overrides.delete(api);
       links?.remove();
     },
     // Inside jest on Node 20, Symbol.dispose is missing, and Node's own name for it is the one to use.
     [(Symbol.dispose ?? Symbol.for('nodejs.dispose')) as typeof Symbol.dispose]: () => gpu.restore(),
   } as MockGpu;
-  mockState.latest = gpu;
+  state.latest = gpu;
   return gpu;
 }

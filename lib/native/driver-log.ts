@@ -4,7 +4,7 @@ import { baseCallName } from '../status/describe';
 const LINE = /^\[(\d+):(\d+):([\d.]+)\]\[(\w+)\]/;
 const CLOSING_LINE = /Returning (\d+) \(\w*\) from (\w+)/;
 const DRIVER_FUNCTION = /^cu[A-Z]\w*$/;
-const MAX_UNCLAIMED = 64;
+const MAX_UNCHECKED = 64;
 const DAY = 86_400;
 /** A line this much older than the one that closes a failure was left by an earlier call that succeeded. */
 const MAX_SECONDS_APART = 1;
@@ -50,7 +50,7 @@ function parse(text: string): Failure[] {
 
 export class DriverLog {
   /** Failures of other threads, whose checks may still come: an asynchronous call fails on a pool thread. */
-  private unclaimed: Failure[] = [];
+  private unchecked: Failure[] = [];
 
   constructor(
     private readonly readNew: () => string | undefined,
@@ -58,10 +58,10 @@ export class DriverLog {
   ) {}
 
   /** The lines of the failure being checked, each given out once. */
-  claim(code: number, call: string | undefined): string | undefined {
+  take(code: number, call: string | undefined): string | undefined {
     const text = this.readNew();
-    if (!text && this.unclaimed.length === 0) return undefined;
-    const failures = [...this.unclaimed, ...parse(text ?? '')];
+    if (!text && this.unchecked.length === 0) return undefined;
+    const failures = [...this.unchecked, ...parse(text ?? '')];
     const isOwn = (failure: Failure) => this.ownThread.includes(failure.thread);
     const wanted = call && DRIVER_FUNCTION.test(call) ? baseCallName(call) : undefined;
     const fits = (failure: Failure) => failure.code === code && (wanted ? failure.call === wanted : isRecent(failure));
@@ -70,7 +70,7 @@ export class DriverLog {
     const own = failures.findLast((failure) => isOwn(failure) && !failure.call.startsWith('cuGetError'));
     const others = failures.filter((failure) => !isOwn(failure));
     const found = own && fits(own) ? own : wanted ? others.findLast(fits) : undefined;
-    this.unclaimed = others.filter((failure) => failure !== found).slice(-MAX_UNCLAIMED);
+    this.unchecked = others.filter((failure) => failure !== found).slice(-MAX_UNCHECKED);
     return found?.text;
   }
 }

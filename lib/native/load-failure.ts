@@ -2,7 +2,8 @@
 import { accessSync, constants, lstatSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { peekElf } from './elf';
-import { pathList } from './homes';
+import { errorFrom } from './file-errors';
+import { pathList } from './search-path';
 
 /** One place that was tried in vain. `broken` means that a file is there and cannot be used. */
 export interface Attempt {
@@ -14,16 +15,6 @@ export interface Attempt {
 /** Gives the file that the loader missed, which may be one that the library needs. */
 export const NO_SUCH_FILE =
   /^(?:Error loading shared library )?(.+?): (?:cannot open shared object file: )?No such file/;
-
-/** The code of the error from a file system call, if there is one. */
-export function errorFrom(call: () => unknown): string | undefined {
-  try {
-    call();
-    return undefined;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code;
-  }
-}
 
 function whatIsWrongWith(file: string): string | undefined {
   const code = errorFrom(() => accessSync(file, constants.R_OK));

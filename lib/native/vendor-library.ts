@@ -57,9 +57,9 @@ export class VendorLibrary {
   }
 
   /** The driver's own log lines for the failure that is being checked. */
-  claimLog(code: number, call: string | undefined): string | undefined {
+  takeLog(code: number, call: string | undefined): string | undefined {
     this.log ??= new DriverLog(this.addon.cuda.logReader(this.handle), this.addon.process.threadIds());
-    return this.log.claim(code, call);
+    return this.log.take(code, call);
   }
 
   private lookUp(symbol: string | undefined, code: number): string | undefined {

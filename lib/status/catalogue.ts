@@ -2,6 +2,12 @@
 export interface LibraryFacts {
   /** The name that people know it by. */
   readonly title: string;
+  /** The class of its errors. */
+  readonly errorClass: 'CudaException' | 'CLError';
+  /** Which of its statuses are failures. */
+  readonly failure: 'nonzero' | 'negative';
+  /** Its failures are negative numbers, which a binding may hand over as unsigned. */
+  readonly negativeCodes?: true;
   /** Where the generator reads the statuses: a header with its enum type, or a folder of `#define`s. */
   readonly source: { readonly header: string; readonly type?: string };
   /** Statuses that the current header lacks, and that old code or a driver still returns. */
@@ -22,12 +28,16 @@ const versioned = (stem: string, ...majors: number[]) => ({
 const facts = {
   cuda: {
     title: 'CUDA driver',
+    errorClass: 'CudaException',
+    failure: 'nonzero',
     source: { header: 'cuda.h', type: 'cudaError_enum' },
     files: { linux: ['libcuda.so.1'], win32: ['nvcuda.dll'] },
     strings: { name: 'cuGetErrorName', text: 'cuGetErrorString', out: true },
   },
   cudart: {
     title: 'CUDA runtime',
+    errorClass: 'CudaException',
+    failure: 'nonzero',
     source: { header: 'driver_types.h', type: 'cudaError' },
     files: {
       linux: ['libcudart.so.13', 'libcudart.so.12', 'libcudart.so.11.0'],
@@ -37,6 +47,8 @@ const facts = {
   },
   cusparse: {
     title: 'cuSPARSE',
+    errorClass: 'CudaException',
+    failure: 'nonzero',
     source: { header: 'cusparse.h', type: 'cusparseStatus_t' },
     files: versioned('cusparse', 12, 11),
     strings: { name: 'cusparseGetErrorName', text: 'cusparseGetErrorString' },
@@ -44,6 +56,8 @@ const facts = {
   },
   cublas: {
     title: 'cuBLAS',
+    errorClass: 'CudaException',
+    failure: 'nonzero',
     source: { header: 'cublas_api.h', type: 'cublasStatus_t' },
     files: versioned('cublas', 13, 12, 11),
     strings: { name: 'cublasGetStatusName', text: 'cublasGetStatusString' },
@@ -51,22 +65,30 @@ const facts = {
   },
   cufft: {
     title: 'cuFFT',
+    errorClass: 'CudaException',
+    failure: 'nonzero',
     source: { header: 'cufft.h', type: 'cufftResult' },
     extra: { CUFFT_INCOMPLETE_PARAMETER_LIST: 10, CUFFT_PARSE_ERROR: 12, CUFFT_LICENSE_ERROR: 15 },
     files: versioned('cufft', 12, 11, 10),
   },
   curand: {
     title: 'cuRAND',
+    errorClass: 'CudaException',
+    failure: 'nonzero',
     source: { header: 'curand.h', type: 'curandStatus' },
     files: versioned('curand', 10),
   },
   cusolver: {
     title: 'cuSOLVER',
+    errorClass: 'CudaException',
+    failure: 'nonzero',
     source: { header: 'cusolver_common.h', type: 'cusolverStatus_t' },
     files: versioned('cusolver', 12, 11),
   },
   cudnn: {
     title: 'cuDNN',
+    errorClass: 'CudaException',
+    failure: 'nonzero',
     source: { header: 'cudnn_graph.h', type: 'cudnnStatus_t' },
     // Not libcudnn itself: that is a shim, and its string function would load these.
     files: {
@@ -77,6 +99,8 @@ const facts = {
   },
   nvrtc: {
     title: 'NVRTC',
+    errorClass: 'CudaException',
+    failure: 'nonzero',
     source: { header: 'nvrtc.h', type: 'nvrtcResult' },
     files: {
       linux: ['libnvrtc.so.13', 'libnvrtc.so.12', 'libnvrtc.so.11.2'],
@@ -87,18 +111,25 @@ const facts = {
   },
   nccl: {
     title: 'NCCL',
+    errorClass: 'CudaException',
+    failure: 'nonzero',
     source: { header: 'nccl.h', type: 'ncclResult_t' },
     files: { linux: ['libnccl.so.2'] },
     strings: { text: 'ncclGetErrorString' },
   },
   nvml: {
     title: 'NVML',
+    errorClass: 'CudaException',
+    failure: 'nonzero',
     source: { header: 'nvml.h', type: 'nvmlReturn_t' },
     files: { linux: ['libnvidia-ml.so.1'], win32: ['nvml.dll'] },
     strings: { text: 'nvmlErrorString' },
   },
   opencl: {
     title: 'OpenCL',
+    errorClass: 'CLError',
+    failure: 'nonzero',
+    negativeCodes: true,
     source: { header: 'CL' },
     // NVIDIA's driver returns -9999 and gives it no name, so this name is ours.
     extra: { CL_NV_ILLEGAL_ACCESS: -9999 },

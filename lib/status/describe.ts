@@ -1,7 +1,8 @@
 import type { LibraryId } from './catalogue';
-import { codesOf } from './codes';
+import { asStatus, codesOf, isSuccess } from './codes';
+import { adviceAsJson, adviceStrings } from './generated/advice';
+import { texts } from './generated/texts';
 import type { Advice, StatusInfo } from './types';
-import { asStatus } from './validate';
 
 export const UNKNOWN_NAME = 'UNKNOWN_STATUS';
 
@@ -14,20 +15,10 @@ export interface VendorStrings {
 interface Index {
   readonly names: Map<number, string>;
   readonly codes: Map<string, number>;
+  readonly advice: Record<number, Advice>;
 }
 
 const indexes = new Map<LibraryId, Index>();
-let loadedProse: typeof import('./generated/prose') | undefined;
-
-// Texts and advice are most of this package's bytes, and only a failure needs them.
-function prose() {
-  try {
-    loadedProse ??= require('./generated/prose') as typeof import('./generated/prose');
-  } catch {
-    // The process may be out of file descriptors. The failure in hand still gets its code and name.
-  }
-  return loadedProse;
-}
 
 function indexOf(library: LibraryId): Index {
   let index = indexes.get(library);
@@ -37,6 +28,9 @@ function indexOf(library: LibraryId): Index {
     index = {
       names: new Map(entries.map(([name, code]) => [code, name])),
       codes: new Map(entries.map(([name, code]) => [name.toLowerCase(), code])),
+      advice: JSON.parse(adviceAsJson[library], (_, value) =>
+        typeof value === 'number' ? adviceStrings[value] : value,
+      ),
     };
     indexes.set(library, index);
   }
@@ -61,7 +55,7 @@ export function nameOf(library: LibraryId, code: number): string | undefined {
 
 /** The text that the vendor's library gave for a code when the tables were generated. */
 export function vendorTextOf(library: LibraryId, code: number): string | undefined {
-  return prose()?.texts[library]?.[code];
+  return texts[library]?.[code];
 }
 
 /** A function's name without the suffixes of its ABI versions: `cuMemAlloc_v2` is `cuMemAlloc`. */
@@ -70,8 +64,7 @@ export function baseCallName(call: string): string {
 }
 
 function adviceFor(library: LibraryId, code: number | undefined): Advice | undefined {
-  const name = code === undefined ? undefined : nameOf(library, code);
-  return name === undefined ? undefined : (prose()?.advice[library] as Record<string, Advice> | undefined)?.[name];
+  return code === undefined ? undefined : indexOf(library).advice[code];
 }
 
 /** What any nonzero code means, known or not. The loaded library's strings come before the table's. */
@@ -99,5 +92,7 @@ export function interpret(library: LibraryId, code: number, call?: string, vendo
 /** What the tables say about a failure, by code or name. Undefined for success and for what is unknown. */
 export function describeStatus(library: LibraryId, status: number | string): StatusInfo | undefined {
   const code = typeof status === 'string' ? codeOf(library, status) : status;
-  return code && nameOf(library, code) ? interpret(library, code) : undefined;
+  return code !== undefined && !isSuccess(library, code) && nameOf(library, code)
+    ? interpret(library, code)
+    : undefined;
 }

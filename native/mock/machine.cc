@@ -54,17 +54,17 @@ std::string Run(Machine& machine, const Command& command) {
   if (name == "reset") {
     machine.objects.RemoveIf([](const Object&) { return true; });
     static_cast<State&>(machine) = State();
-  } else if (name == "restore" || (name == "restore-if-held" && machine.held)) {
+  } else if (name == "restore" || (name == "restore-if-active" && machine.active)) {
     machine.Control("reset " + StartingCommands());
-  } else if (name == "hold") {
-    machine.held = true;
-  } else if (name == "claim") {
+  } else if (name == "activate") {
+    machine.active = true;
+  } else if (name == "take-status") {
     std::pair<std::string, int64_t> failure;
     command.Read("library", failure.first);
     command.Read("status", failure.second);
-    if (const auto found = machine.unclaimed.find(failure); found != machine.unclaimed.end()) {
-      if (--found->second == 0) machine.unclaimed.erase(found);
-      answer = "claimed";
+    if (const auto found = machine.unchecked.find(failure); found != machine.unchecked.end()) {
+      if (--found->second == 0) machine.unchecked.erase(found);
+      answer = "taken";
     }
   } else if (name == "scenario") {
     command.Read("name", machine.scenario);
@@ -122,7 +122,7 @@ std::optional<Fault> Machine::TakeFault(const char* call, uint64_t bytes) {
 void Machine::Record(const char* call, int status) {
   if (calls.size() == kMaxRecordedCalls) calls.pop_front();
   calls.push_back({call, status});
-  if (status != 0) unclaimed[{LibraryOf(call), status}]++;
+  if (status != 0) unchecked[{LibraryOf(call), status}]++;
 }
 
 std::string Machine::Control(const std::string& commands) {

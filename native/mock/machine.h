@@ -67,9 +67,9 @@ struct State {
   std::vector<Fault> faults;
   std::deque<Call> calls;
   // How often each library has returned each status with no check yet, by which a check knows a status as the mock's.
-  std::map<std::pair<std::string, int64_t>, uint64_t> unclaimed;
+  std::map<std::pair<std::string, int64_t>, uint64_t> unchecked;
   // A mockGpu() of the main thread set this up, and has not been restored.
-  bool held = false;
+  bool active = false;
 
   bool cuda_initialized = false;
   // The fatal status that all further CUDA work returns.

@@ -40,9 +40,15 @@ emit(
   'lib/status/generated/prose.ts',
   source(
     ...libraryIds.map((id) => `import { ${id} } from '../advice/${id}';`),
-    "import type { LibraryId } from '../catalogue';",
     '',
     `export const advice = { ${libraryIds.join(', ')} };`,
+  ),
+);
+
+emit(
+  'lib/status/generated/texts.ts',
+  source(
+    "import type { LibraryId } from '../catalogue';",
     '',
     'export const texts: Partial<Record<LibraryId, Record<number, string>>> = {',
     ...libraries.flatMap(({ id, texts }) => (texts ? [block(id, Object.entries(texts))] : [])),

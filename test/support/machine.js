@@ -23,6 +23,7 @@ const FOUND = {
   pocl: () => existsSync(icd.pocl),
   oclgrind: () => existsSync(icd.oclgrind),
   nvidia: () => existsSync(vendor.driver) && existsSync(vendor.previousDriver),
+  runtimes: () => existsSync(join(vendor.runtimes, '.made-from')),
   'no GPU': () => !hasGpu(),
   GPU: hasGpu,
 };

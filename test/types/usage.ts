@@ -40,6 +40,8 @@ const allocate = cuda.wrapOut((_slot: bigint[], _bytes: number) => 0);
 is<bigint>()(allocate(16));
 // @ts-expect-error: the wrapper supplies the slot
 allocate([0n], 16);
+is<bigint>()(cuda.wrapOut((_slot: unknown, _bytes: number) => 0, { slot: BigUint64Array })(16));
+is<number>()(cuda.wrapOut((_slot: unknown) => 0, { slot: Int32Array })());
 
 const create = opencl.wrapErrcode((_name: string, _errcode: number[]) => ({ handle: 1 }));
 is<{ handle: number }>()(create('blur'));

@@ -1,7 +1,7 @@
 import { isGpuError, withCause } from '../../errors/gpu-error';
 import type { CLError, CudaException } from '../../errors/status-error';
-import type { Api } from '../../native/choice';
 import { errorsOf } from '../access';
+import type { Api } from '../api';
 import type { CudaDevice } from '../cuda';
 import type { OpenclDevice } from '../opencl';
 

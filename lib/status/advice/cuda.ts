@@ -232,6 +232,7 @@ export const cuda = {
   },
   CUDA_ERROR_ECC_UNCORRECTABLE: {
     category: 'hardware',
+    fatal: true,
     hint:
       'GPU memory was corrupted beyond what ECC can repair, which is a hardware fault and no bug in the program. ' +
       'Distrust recent results and restart the process. Check `nvidia-smi -q -d ECC,ROW_REMAPPER`, have the GPU ' +
@@ -274,6 +275,7 @@ export const cuda = {
   },
   CUDA_ERROR_NVLINK_UNCORRECTABLE: {
     category: 'hardware',
+    fatal: true,
     hint:
       'Data was lost on an NVLink connection, which points at the link or a peer GPU. Distrust recent results, ' +
       `restart the job, and check the counters in \`nvidia-smi nvlink -e\`. ${reportXid}`,

@@ -1,8 +1,10 @@
 // The folders where GPU libraries usually live when the system's loader does not know them.
-import { existsSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
+
+import { readdirSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { setting } from './choice';
+import { nodeModule } from '../node-modules';
+import { mayExist } from './file-errors';
+import { setting } from './settings';
 
 const TOOLKIT_VARIABLES = ['CUDA_PATH', 'CUDA_HOME', 'CONDA_PREFIX'];
 const windows = process.platform === 'win32';
@@ -29,7 +31,7 @@ export function entriesOf(folder: string): string[] {
 }
 
 function wheelFolders(): string[] {
-  const prefixes = [setting('VIRTUAL_ENV'), setting('CONDA_PREFIX'), join(homedir(), '.local')]
+  const prefixes = [setting('VIRTUAL_ENV'), setting('CONDA_PREFIX'), join(nodeModule('os').homedir(), '.local')]
     .concat(pathList('PATH').map((folder) => (windows ? folder : dirname(folder))))
     .filter((prefix) => prefix !== undefined);
   const pythons = [...new Set(prefixes)].flatMap((prefix) =>
@@ -41,10 +43,10 @@ function wheelFolders(): string[] {
     .flatMap((wheel) => (windows ? [join(wheel, 'bin'), join(wheel, 'bin/x86_64')] : [join(wheel, 'lib')]));
 }
 
-/** The usual homes that exist on this machine, in the order to try them. */
-export function libraryHomes(): string[] {
+/** The fallback folders that exist on this machine, in the order to try them. */
+export function fallbackFolders(): string[] {
   const toolkits = TOOLKIT_VARIABLES.flatMap((name) => setting(name) ?? []).flatMap((root) =>
     TOOLKIT_FOLDERS.map((folder) => join(root, folder)),
   );
-  return [...new Set([...toolkits, ...wheelFolders(), ...FIXED])].filter((folder) => existsSync(folder));
+  return [...new Set([...toolkits, ...wheelFolders(), ...FIXED])].filter(mayExist);
 }

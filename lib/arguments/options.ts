@@ -13,3 +13,12 @@ export function checkOptions(owner: string, options: unknown, valid: readonly st
   }
   for (const key of Object.keys(options)) if (!valid.includes(key)) throw unknownName(`${owner} option`, key, valid);
 }
+
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+export function checkTimeout(timeoutMs: number): number {
+  if (typeof timeoutMs === 'number' && timeoutMs >= 1 && timeoutMs <= MAX_TIMEOUT_MS) return timeoutMs;
+  throw new RangeError(
+    `The timeout must be a number of milliseconds from 1 to ${MAX_TIMEOUT_MS}, but got ${shown(timeoutMs)}`,
+  );
+}

@@ -1,10 +1,7 @@
-import type { LibraryId } from './catalogue';
-
-/** A 32-bit status as a signed number, or undefined for anything else. 4294967260 is -36 read as unsigned. */
-export function asStatus(library: LibraryId, value: unknown): number | undefined {
-  if (typeof value !== 'number') return undefined;
-  return (value | 0) === value || (library === 'opencl' && value >>> 0 === value) ? value | 0 : undefined;
-}
+import type { LibraryId } from '../status/catalogue';
+import { asStatus, codesOf } from '../status/codes';
+import { readStatus } from '../status/describe';
+import { unknownName } from './suggest';
 
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
@@ -37,4 +34,11 @@ export function toStatus(library: LibraryId, value: unknown, call?: string): num
   if (status !== undefined) return status;
   const subject = call ? `The status of ${call}` : 'A status';
   throw new TypeError(`${subject} must be a 32-bit integer, but got ${whatCameInstead(value)}`);
+}
+
+/** The code of a status in an option: a number, a numeral or a name. */
+export function statusOption(library: LibraryId, status: string | number): number {
+  const code = typeof status === 'string' ? readStatus(library, status) : toStatus(library, status);
+  if (code === undefined) throw unknownName(`${library} status`, status, Object.keys(codesOf(library)));
+  return code;
 }

@@ -1,10 +1,12 @@
+import { checkOptions, checkTimeout } from '../arguments/options';
+import { oneOf } from '../arguments/suggest';
+import { type Api, apis } from '../device/api';
+import type { SmokeStep } from '../device/job';
+import { isAbsent } from '../device/reason';
 import type { GpuError } from '../errors/gpu-error';
-import { type Api, apis, isOverridden, type MockMode, mockMode, mockModes } from '../native/choice';
-import { checkOptions } from '../status/options';
-import { oneOf } from '../status/suggest';
-import { checkTimeout, type Isolation, type Outcome, runIsolated } from './isolate';
-import type { SmokeStep } from './job';
-import { isAbsent } from './reason';
+import { type MockMode, mockMode, mockModes } from '../mock/mode';
+import { isMocked } from '../mock/state';
+import { type Isolation, type Outcome, runIsolated } from './isolate';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 
@@ -67,6 +69,11 @@ async function testApi(api: Api, isolation: Isolation, { faults, onProgress }: S
   return targets;
 }
 
+/**
+ * Runs a small computation on each device of each API, each in a child process with a timeout.
+ * @example
+ * const { ok, targets } = await smokeTest({ require: ['cuda'], faults: true });
+ */
 export async function smokeTest(options: SmokeOptions = {}): Promise<SmokeReport> {
   checkOptions('smokeTest', options, ['require', 'mock', 'faults', 'timeoutMs', 'onProgress']);
   const required = [options.require ?? []].flat().map((api) => oneOf('API', api, apis));
@@ -76,7 +83,7 @@ export async function smokeTest(options: SmokeOptions = {}): Promise<SmokeReport
   const targets: SmokeTarget[] = [];
   for (const api of apis) {
     const found = await testApi(api, { mock: mode === 'always' ? 'always' : 'off', timeoutMs }, options);
-    const fallbackCause = mode === 'auto' && !isOverridden(api) && found[0]?.status === 'unavailable' && found[0].error;
+    const fallbackCause = mode === 'auto' && !isMocked(api) && found[0]?.status === 'unavailable' && found[0].error;
     if (!fallbackCause) targets.push(...found);
     else
       targets.push(

@@ -1,10 +1,12 @@
 // GPU_ERRORS_MOCK=auto, for calls in this process.
-import { mockLibraryPath } from '../native/addon';
-import { type Api, isOverridden, mockMode, overrideLibrary } from '../native/choice';
-import * as cuda from './cuda';
-import * as cusparse from './cusparse';
-import * as opencl from './opencl';
-import { isAbsent, reasonOf } from './reason';
+import type { Api } from '../device/api';
+import * as cuda from '../device/cuda';
+import * as cusparse from '../device/cusparse';
+import * as opencl from '../device/opencl';
+import { isAbsent, reasonOf } from '../device/reason';
+import { mockMode } from './mode';
+import { mockLibraryPath } from './override';
+import { createState, isMocked } from './state';
 
 const TRIALS: Record<Api, () => unknown> = {
   cuda: cuda.requireDevices,
@@ -26,12 +28,14 @@ function isMissing(api: Api): boolean {
  * status which the caller's own bindings got from a real library is never labelled as mocked.
  */
 export function withFallback<T>(api: Api, calls: () => T): T {
-  const path = mockMode() === 'auto' && !isOverridden(api) && isMissing(api) && mockLibraryPath();
+  // A mistyped GPU_ERRORS_MOCK throws here, because it must not quietly mean the real driver.
+  const path = mockMode() === 'auto' && !isMocked(api) && isMissing(api) && mockLibraryPath();
   if (!path) return calls();
-  overrideLibrary(api, { path });
+  const { overrides } = createState();
+  overrides.set(api, { path });
   try {
     return calls();
   } finally {
-    overrideLibrary(api, undefined);
+    overrides.delete(api);
   }
 }

@@ -1,0 +1,50 @@
+// The error for a child that ended before its job did. The driver is blamed only where the ending points at it.
+import { errorsOf } from '../device/access';
+import type { Api } from '../device/api';
+import type { Reason } from '../device/reason';
+import { type GpuError, withCause } from '../errors/gpu-error';
+import { processError } from '../errors/process-error';
+import type { Ending } from '../process/child-process';
+
+export interface Failure {
+  error: GpuError;
+  reason: Reason;
+}
+
+/** The step of a child that has not yet reported one, and so has loaded no driver. */
+export const START = 'start';
+
+const LOADING_STEPS = [START, 'load', 'init', 'platform-info', 'load-cusparse'];
+
+/** The signals that a process gets for its own faults. Any other came from outside. */
+const FAULT_SIGNALS = ['SIGSEGV', 'SIGABRT', 'SIGILL', 'SIGFPE', 'SIGTRAP'];
+
+function describe(ending: Ending, timeoutMs: number): string {
+  if (ending.type === 'signal') return `was killed by ${ending.signal}`;
+  return ending.type === 'exit' ? `exited with status ${ending.status}` : `timed out after ${timeoutMs} ms`;
+}
+
+function hintFor(ending: Ending): string {
+  if (ending.type === 'timeout')
+    return 'The driver hangs, or is very slow to start. Look for errors in `dmesg` and `nvidia-smi`, or allow a longer timeout.';
+  if (ending.type !== 'signal' || FAULT_SIGNALS.includes(ending.signal))
+    return 'The driver took its process down, and would do the same to an application. Unless the log names a cause, reinstall or update it.';
+  if (ending.signal === 'SIGBUS')
+    return 'A library file is probably truncated, by a full disk or an interrupted download. Reinstall the driver.';
+  return "That signal comes from outside the driver. Check the memory limit and `dmesg` for the kernel's out-of-memory killer, and any sandbox, resource limit or supervisor.";
+}
+
+export function lostChild(api: Api, step: string, ending: Ending, timeoutMs: number, startHint: string): Failure {
+  const errors = errorsOf(api);
+  if (ending.type === 'not-started') {
+    const create = (reason: string) => errors.initializationFailed(`the test process could not be started (${reason})`);
+    return { reason: 'error', error: processError(create, ending.error, startHint) };
+  }
+  const what = `the test process ${describe(ending, timeoutMs)}`;
+  const error = LOADING_STEPS.includes(step)
+    ? errors.initializationFailed(`${what} in step ${step}`)
+    : errors.contextError(`step ${step}`, what);
+  const hint = step === START ? `${startHint} The test process did not get as far as the driver.` : hintFor(ending);
+  const reason = ending.type === 'timeout' ? 'timeout' : step === START ? 'error' : 'crashed';
+  return { reason, error: withCause(error, undefined, hint) };
+}
