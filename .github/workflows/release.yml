@@ -22,7 +22,7 @@ jobs:
       - run: npm run build:prebuilds -- --all
       - name: Test the prebuilds that will be shipped
         run: |
-          apt-get install -qq --yes --no-install-recommends qemu-user wine wine64
+          apt-get install -qq --yes --no-install-recommends qemu-user
           PREBUILDS_ONLY=1 GPU_ERRORS_TEST_STRICT=1 npm test
           scripts/check-emulated.sh
           scripts/check-package.sh
