@@ -1,5 +1,5 @@
 const { existsSync, readdirSync, readFileSync } = require('node:fs');
-const { dirname, join } = require('node:path');
+const { dirname, join, sep } = require('node:path');
 const { needs, vendor } = require('./support/machine');
 const { cli, root, run, SEARCH } = require('./support/processes');
 
@@ -26,15 +26,15 @@ test.each(readme.match(/(?<=^npx gpu-errors ).*?(?= +#)/gm))('gpu-errors %s succ
   expect(cli(line.split(' '), env)).toMatchObject({ status: 0, stderr: '' });
 });
 
-test('every link in the manual leads to a file', () => {
-  const pages = [
-    'README.md',
-    ...readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
-  ];
-  const links = pages.flatMap((page) =>
+test('every link in the shipped manual leads to a shipped file', () => {
+  const shipped = ['README.md', 'LICENSE', ...require('../package.json').files].map((part) => join(root, part));
+  const pages = readdirSync(join(root, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md'));
+  const links = ['README.md', 'prebuilds/README.md', ...pages.map((name) => `docs/${name}`)].flatMap((page) =>
     (readFileSync(join(root, page), 'utf8').match(/(?<=\]\()[^)#]+/g) ?? []).map((link) =>
       join(root, dirname(page), link),
     ),
   );
-  expect(links.filter((link) => !existsSync(link))).toEqual([]);
+  const isShipped = (link) => existsSync(link) && shipped.some((part) => `${link}${sep}`.startsWith(`${part}${sep}`));
+  expect(links.length).toBeGreaterThan(30);
+  expect(links.filter((link) => !isShipped(link))).toEqual([]);
 });
