@@ -1,7 +1,7 @@
 // Where this package's own files are. A bundler moves the code away from them, so the answer is always verified.
 import { readFileSync, realpathSync } from 'node:fs';
 import { Module } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { name, version } from '../package.json';
 
@@ -31,7 +31,7 @@ export const requireFrom = (file: string): NodeJS.Require => Reflect.get(Module,
 function* candidates(): Generator<string> {
   yield unbundledRoot;
   for (const file of [thisFile, process.argv[1], process.execPath]) {
-    if (!file || resolve(file) !== file) continue;
+    if (!file || !isAbsolute(file)) continue;
     for (const folder of requireFrom(file).resolve.paths(name) ?? []) yield join(folder, name);
   }
 }

@@ -89,7 +89,7 @@ describe('the search', () => {
     expect(init({ ...SEARCH, [variable]: home }).code).toBe(46);
   });
 
-  searching('prefers the variable to a loaded library, that to the loader, and that to the homes', () => {
+  searching('prefers the variable to a loaded library, that to the loader, and that to the fallback folders', () => {
     const [named, loaded, byLoader, home] = [scratch(), scratch(), scratch(), scratch()];
     const source = 'int cuInit(unsigned flags) { return 2; }';
     const preload = sharedLibrary(join(loaded, 'other-name.so'), source, ['-Wl,-soname,libcuda.so.1']);

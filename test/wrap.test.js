@@ -40,6 +40,8 @@ describe('a wrapped function', () => {
     expect(await async(0)).toBe(0);
     expect((await rejection(async(2))).code).toBe(2);
     expect((await rejection(async(null))).name).toBe('SyntaxError');
+    const both = async (status, done) => void setImmediate(done, null, status);
+    expect(await cuda.wrap(Object.assign(() => 0, { async: both })).async(0)).toBe(0);
   });
 
   test("does not take a binding's own wrapper for the call", () => {

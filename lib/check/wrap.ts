@@ -118,11 +118,14 @@ class Checker {
       const async = (...args: unknown[]): Promise<unknown> => {
         const slot = this.newSlot();
         const returned = new Promise((resolve, reject) => {
-          const promise = fn.async?.(...convention.arrange(args, slot), (error: unknown, value: unknown) =>
+          const given = convention.arrange(args, slot);
+          const promise = fn.async?.(...given, (error: unknown, value: unknown) =>
             error ? reject(error) : resolve(value),
           );
-          // Another binding's `.async` returns a promise, and never calls back.
-          if (isThenable(promise)) promise.then(resolve, reject);
+          // Another binding's `.async` declares no callback, and returns a promise.
+          const callsBack = (fn.async?.length ?? 0) > given.length;
+          if (isThenable(promise))
+            promise.then((value) => (value === undefined && callsBack) || resolve(value), reject);
         });
         return this.later(returned, slot, args, async);
       };
