@@ -83,19 +83,25 @@ describe('the driver is blamed only on evidence', () => {
 });
 
 needs('compiler').each([
-  ['is terminated', 'for (;;) pause();', true],
-  ['ends by itself', 'return 0;', false],
-])('a worker that %s leaves no zombie', (_, statements, terminate) => {
-  const env = { GPU_ERRORS_CUDA_LIBRARY: driverThat(statements), GPU_ERRORS_MOCK: terminate ? 'off' : 'always' };
-  const children = async (__, early) => {
+  ['is terminated at any moment', Array.from({ length: 20 }, (_, index) => 5 * index)],
+  ['is terminated while the driver hangs', [1000]],
+  ['ends by itself', [null]],
+])('a worker that %s leaves no zombie', (_, delays) => {
+  const env = {
+    GPU_ERRORS_CUDA_LIBRARY: driverThat('for (;;) pause();'),
+    GPU_ERRORS_MOCK: delays[0] === null ? 'always' : 'off',
+  };
+  const children = async (__, waits) => {
     const { once } = require('node:events');
     const fs = require('node:fs');
-    const source = "require('gpu-errors').probe(); require('node:worker_threads').parentPort.postMessage('');";
-    const worker = new (require('node:worker_threads').Worker)(source, { eval: true });
-    const exited = once(worker, 'exit');
-    await once(worker, 'message');
-    if (early) worker.terminate();
-    await exited;
+    const source = `const { probe } = require('gpu-errors');
+      require('node:worker_threads').parentPort.postMessage('');
+      probe();`;
+    for (const wait of waits) {
+      const worker = new (require('node:worker_threads').Worker)(source, { eval: true });
+      if (wait !== null) worker.once('message', () => setTimeout(() => worker.terminate(), wait));
+      await once(worker, 'exit');
+    }
     return fs.readdirSync('/proc').filter((id) => {
       try {
         return fs.readFileSync(`/proc/${id}/status`, 'utf8').includes(`PPid:\t${process.pid}\n`);
@@ -104,5 +110,5 @@ needs('compiler').each([
       }
     });
   };
-  expect(inChild(env, children, terminate)).toEqual([]);
+  expect(inChild(env, children, delays)).toEqual([]);
 });

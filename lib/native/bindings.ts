@@ -79,8 +79,8 @@ export interface Addon {
     threadIds(): string[];
     /** Kills this process group once standard input closes, even while the main thread hangs in a driver. */
     dieWithParent(): void;
-    /** Kills and collects a child if this thread ends first. Returns a function to call once the child has gone. */
-    reapWithThread(pid: number): () => void;
+    /** Kills and collects the next child if this thread ends first. After `ended`, neither function may be called. */
+    watchChild(): { started(pid: number): void; ended(): void };
   };
   cuda: {
     init(library: LibraryHandle): void;

@@ -28,11 +28,9 @@ export interface ChildOptions<Message> {
   onMessage(message: Message): 'stop' | 'abandon' | undefined;
 }
 
-function start({ runtime, args, env }: ChildOptions<never>): ChildProcess {
-  // A worker thread that ends leaves its children as zombies, unless the addon collects them.
-  const loaded = nodeModule('worker_threads').isMainThread ? undefined : loadAddon();
+function spawnChild({ runtime, args, env }: ChildOptions<never>): ChildProcess {
   const { spawn } = nodeModule('child_process');
-  const child = spawn(runtime.program, [...runtime.args, ...args], {
+  return spawn(runtime.program, [...runtime.args, ...args], {
     env: Object.fromEntries(
       Object.entries({ ...process.env, ...env, ...runtime.env }).filter(([, value]) => value !== undefined),
     ),
@@ -42,8 +40,23 @@ function start({ runtime, args, env }: ChildOptions<never>): ChildProcess {
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
-  if (child.pid && loaded && 'addon' in loaded) child.once('exit', loaded.addon.process.reapWithThread(child.pid));
-  return child;
+}
+
+/** A worker thread that ends leaves its children as zombies, unless the addon collects them. */
+function start(options: ChildOptions<never>): ChildProcess {
+  const loaded = nodeModule('worker_threads').isMainThread ? undefined : loadAddon();
+  const watch = loaded && 'addon' in loaded ? loaded.addon.process.watchChild() : undefined;
+  let child: ChildProcess | undefined;
+  try {
+    child = spawnChild(options);
+    return child;
+  } finally {
+    if (!child?.pid) watch?.ended();
+    else if (watch) {
+      watch.started(child.pid);
+      child.once('exit', () => watch.ended());
+    }
+  }
 }
 
 function kill(child: ChildProcess): void {

@@ -1,4 +1,8 @@
 // What Node does not offer about the process and its threads.
+#include <chrono>
+#include <memory>
+#include <thread>
+
 #include "../abi/thread_id.h"
 #include "addon.h"
 #include "values.h"
@@ -9,9 +13,7 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <chrono>
 #include <csignal>
-#include <thread>
 #endif
 #ifdef __linux__
 #include <sys/syscall.h>
@@ -43,24 +45,47 @@ void DieWithParent(const Napi::CallbackInfo&) {
 #endif
 }
 
-// Runs as a worker thread ends. The wait is bounded, because a child that is stuck in the kernel never goes.
-void Reap([[maybe_unused]] void* id) {
+struct WatchedChild {
+  // It stays 0 where the thread was terminated inside spawn().
+  int pid = 0;
+};
+
+// Collects the child if it has gone, and otherwise hastens that.
+bool Collect([[maybe_unused]] int pid) {
+#ifdef __linux__
+  // Such a child ends by itself once it finds its input closed. Nobody else can collect this thread's children now.
+  if (pid == 0) return waitpid(-1, nullptr, WNOHANG | __WNOTHREAD) < 0;
+#endif
 #ifndef _WIN32
-  const auto pid = static_cast<pid_t>(reinterpret_cast<intptr_t>(id));
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
   // Only a child that is still ours gives 0, so no other process can be hit.
-  while (waitpid(pid, nullptr, WNOHANG) == 0 && std::chrono::steady_clock::now() < deadline) {
+  if (pid != 0 && waitpid(pid, nullptr, WNOHANG) == 0) {
     kill(-pid, SIGKILL);
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return false;
   }
 #endif
+  return true;
 }
 
-Napi::Value ReapWithThread(const Napi::CallbackInfo& info) {
-  void* id = reinterpret_cast<void*>(static_cast<intptr_t>(ToInt(info[0])));  // NOLINT(performance-no-int-to-ptr)
-  napi_add_env_cleanup_hook(info.Env(), Reap, id);
-  return Napi::Function::New(
-      info.Env(), [id](const Napi::CallbackInfo& call) { napi_remove_env_cleanup_hook(call.Env(), Reap, id); });
+// Runs as a worker thread ends. The wait is bounded, because a child that is stuck in the kernel never goes.
+void Reap(void* watched) {
+  const std::unique_ptr<WatchedChild> child(static_cast<WatchedChild*>(watched));
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  while (!Collect(child->pid) && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+Napi::Value WatchChild(const Napi::CallbackInfo& info) {
+  auto* child = new WatchedChild;
+  napi_add_env_cleanup_hook(info.Env(), Reap, child);
+  Napi::Object watch = Napi::Object::New(info.Env());
+  watch["started"] =
+      Napi::Function::New(info.Env(), [child](const Napi::CallbackInfo& call) { child->pid = ToInt(call[0]); });
+  watch["ended"] = Napi::Function::New(info.Env(), [child](const Napi::CallbackInfo& call) {
+    napi_remove_env_cleanup_hook(call.Env(), Reap, child);
+    delete child;
+  });
+  return watch;
 }
 
 }  // namespace
@@ -69,7 +94,7 @@ Napi::Object ProcessExports(Napi::Env env) {
   Napi::Object exports = Napi::Object::New(env);
   exports["threadIds"] = Napi::Function::New<ThreadIds>(env);
   exports["dieWithParent"] = Napi::Function::New<DieWithParent>(env);
-  exports["reapWithThread"] = Napi::Function::New<ReapWithThread>(env);
+  exports["watchChild"] = Napi::Function::New<WatchChild>(env);
   return exports;
 }
 
