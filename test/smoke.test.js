@@ -161,6 +161,11 @@ describe('on the mock', () => {
     expect([stepsThat('failed', target), target.error.cause.code]).toEqual([['fault-allocation'], -34]);
   });
 
+  test("an error in onProgress ends the test, and is the caller's to see", async () => {
+    const onProgress = () => JSON.parse('');
+    await expect(smokeTest({ mock: 'always', onProgress })).rejects.toThrow(SyntaxError);
+  });
+
   test('a driver mismatch is failed, not unavailable', async () => {
     gpu = mockGpu({ scenario: 'driver-mismatch' });
     expect((await smokeTest()).targets[0]).toMatchObject({ status: 'failed', error: { code: 803 } });

@@ -10,6 +10,8 @@ const BRAND = Symbol('brand');
 export function brand(errorClass: { prototype: object }, name: string): void {
   const symbol = Symbol.for(`gpu-errors.${name}`);
   Object.defineProperty(errorClass, BRAND, { value: symbol });
+  // A minifier renames the class, and formatError and Node's inspect print its name.
+  Object.defineProperty(errorClass, 'name', { value: name });
   Object.defineProperty(errorClass.prototype, symbol, { value: true });
   Object.defineProperty(errorClass.prototype, 'name', { value: name, writable: true, configurable: true });
 }

@@ -25,7 +25,7 @@ const gpuSigns = [
   ...['clerr', 'cl err', 'cl_err', 'cl::err', 'cl_succ', 'clexc'],
   ...['cuerror', 'cloo.', 'clblast', 'create_buffer', 'context failed', 'allocated so far', 'bytes (total'],
   ...['enqueuend', 'enqueueread', 'enqueuewrite', 'enqueuemap', 'cl.setk', 'cl.buildp'],
-  ...['parallel_for', 'myelin', '(file-errors', 'build program', 'program build'],
+  ...['parallel_for', 'myelin', '(error-code', 'build program', 'program build'],
   ...[
     'command queue',
     'kernel arg',

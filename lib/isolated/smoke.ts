@@ -1,4 +1,4 @@
-import { checkOptions, checkTimeout } from '../arguments/options';
+import { checkOptions, checkTimeout, shown } from '../arguments/options';
 import { oneOf } from '../arguments/suggest';
 import { type Api, apis } from '../device/api';
 import type { SmokeStep } from '../device/job';
@@ -76,6 +76,8 @@ async function testApi(api: Api, isolation: Isolation, { faults, onProgress }: S
  */
 export async function smokeTest(options: SmokeOptions = {}): Promise<SmokeReport> {
   checkOptions('smokeTest', options, ['require', 'mock', 'faults', 'timeoutMs', 'onProgress']);
+  if (options.onProgress != null && typeof options.onProgress !== 'function')
+    throw new TypeError(`onProgress is not a function, but ${shown(options.onProgress)}`);
   const required = [options.require ?? []].flat().map((api) => oneOf('API', api, apis));
   const mode = options.mock === undefined ? mockMode() : oneOf('mock mode', options.mock, mockModes);
   const timeoutMs = checkTimeout(options.timeoutMs ?? DEFAULT_TIMEOUT_MS);

@@ -48,6 +48,7 @@ function launch(program, args, { env, cwd = scratch() } = {}) {
 const PURE = {
   check: ['CUDA_ERROR_ILLEGAL_ADDRESS', 'kernel-fault', true, true],
   hint: expect.stringContaining('compute-sanitizer'),
+  formatted: 'CudaException',
   wrapped: 'CL_OUT_OF_RESOURCES',
   explained: 'CUDA_ERROR_NO_DEVICE',
   converted: 'cudaErrorMemoryAllocation',
