@@ -79,7 +79,7 @@ const external = { serverExternalPackages: ['gpu-errors'] };
 needs('linux', 'runtimes').each([
   ['Turbopack and no configuration', {}, [], BUNDLED],
   ['Turbopack and serverExternalPackages', external, [], WORKS],
-  ['webpack and no configuration', {}, ['--webpack'], BUNDLED],
+  ['webpack and no configuration', {}, ['--webpack'], WORKS],
   ['webpack and serverExternalPackages', external, ['--webpack'], WORKS],
 ])(
   'a Next.js application with %s builds and runs in place, and its standalone output works or says what to do',
