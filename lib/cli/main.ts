@@ -9,6 +9,7 @@ import { EXIT, parse } from './command';
 import { doctor } from './doctor';
 import { explain } from './explain';
 import { helpOf, overview } from './help';
+import { inject } from './inject';
 import { list } from './list';
 import { mock } from './mock';
 import { smoke } from './smoke';
@@ -16,7 +17,7 @@ import { complain, print } from './terminal';
 
 setOverride(mockOverride);
 
-const commands = { smoke, doctor, explain, list, mock };
+const commands = { smoke, doctor, explain, list, mock, inject };
 
 function shown(text: string): number {
   print(text);

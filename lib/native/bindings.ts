@@ -1,4 +1,5 @@
 // The addon's surface. native/addon has the other side.
+import type { NvmlBindings } from './nvml-bindings';
 
 /** An open shared library. */
 export type LibraryHandle = { readonly brand: 'library' };
@@ -101,6 +102,7 @@ export interface Addon {
     deviceInfo(library: LibraryHandle, platformIndex: number, deviceIndex: number, param: number): Buffer;
     Session: Session<OpenclSession>;
   };
+  nvml: NvmlBindings;
 }
 
 /** What gpu_errors.h calls to turn a status into an error. Addons in the wild fix the order of its arguments. */

@@ -2,7 +2,7 @@
 const { spawnSync } = require('node:child_process');
 const { existsSync } = require('node:fs');
 const { machine } = require('node:os');
-const { join } = require('node:path');
+const { isAbsolute, join } = require('node:path');
 const vendor = require('../../scripts/vendor');
 const { catalogue } = require('../../lib/status/catalogue');
 
@@ -24,24 +24,28 @@ const lavapipe = [`lvp_icd.${machine()}.json`, 'lvp_icd.json']
 const FOUND = {
   linux: () => linux,
   compiler: () => linux && runs('c++'),
-  clinfo: () => linux && runs('clinfo'),
-  script: () => linux && runs('script'),
   pocl: () => existsSync(icd.pocl),
   oclgrind: () => existsSync(icd.oclgrind),
   nvidia: () => existsSync(vendor.driver) && existsSync(vendor.previousDriver),
   lavapipe: () => lavapipe !== undefined,
   hip: () => existsSync(vendor.hip),
   runtimes: () => existsSync(join(vendor.runtimes, '.made-from')),
-  clients: () => linux && existsSync(join(vendor.clients, '.made-from')),
   'no GPU': () => !hasGpu(),
   GPU: hasGpu,
 };
 /** No installation can provide these. */
 const HARDWARE = ['GPU', 'no GPU'];
 
+/** Any other name is a path, a folder that an install script makes beside the vendors' libraries, or a program. */
+function isFound(thing) {
+  if (FOUND[thing]) return FOUND[thing]();
+  if (isAbsolute(thing)) return existsSync(thing);
+  return linux && (existsSync(join(vendor.root, thing, '.made-from')) || runs(thing));
+}
+
 /** `test`, for a test that needs these. */
 function needs(...things) {
-  const missing = things.filter((thing) => !FOUND[thing]());
+  const missing = things.filter((thing) => !isFound(thing));
   if (missing.length === 0) return test;
   const strict = process.env.GPU_ERRORS_TEST_STRICT === '1' && !missing.some((thing) => HARDWARE.includes(thing));
   const refuse = (name) =>

@@ -1,0 +1,1 @@
+export { mock as inject } from './mock';
