@@ -2,18 +2,7 @@
 # Installs the vendors' real libraries and headers from conda-forge (about 3 GB), for the
 # table generator and the tests. They stay outside the checkout, because none may be shipped.
 set -euo pipefail
-vendor=${GPU_ERRORS_VENDOR:-$HOME/.cache/gpu-errors/vendor}
-command -v micromamba >/dev/null || { echo "install-vendor.sh needs micromamba on the PATH" >&2; exit 1; }
-
-# Makes the prefix $1 from the remaining arguments, unless it was made from just those.
-prefix() {
-  local path=$vendor/$1
-  shift
-  [ "$(cat "$path/.made-from" 2>/dev/null)" = "$*" ] && return
-  rm -rf "$path"
-  micromamba create --quiet --yes --prefix "$path" --override-channels --channel conda-forge "$@"
-  echo "$*" >"$path/.made-from"
-}
+source "$(dirname "$0")/conda-prefix.sh"
 
 # The versions are pinned because the committed tables are checked against them.
 prefix current cuda-version=13.2 cuda-compat=13.2.0 cuda-cudart-dev=13.2.51 cuda-driver-dev=13.2.51 \
