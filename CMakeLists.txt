@@ -36,6 +36,10 @@ endfunction()
 
 add_native_target(gpu_errors addon)
 add_native_target(gpu_errors_mock mock)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_native_target(gpu_errors_mock_audit audit)
+  target_link_libraries(gpu_errors_mock_audit PRIVATE ${CMAKE_DL_LIBS})
+endif()
 
 # cmake-js finds node-addon-api only where it is not hoisted.
 from_node(NODE_ADDON_API_DIR -p "require('path').dirname(require.resolve('node-addon-api'))")

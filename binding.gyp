@@ -92,5 +92,38 @@
         "<!@(node scripts/native-targets.js mock flags)"
       ]
     }
+  ],
+  "conditions": [
+    [
+      "OS=='linux'",
+      {
+        "targets": [
+          {
+            "target_name": "gpu_errors_mock_audit",
+            "type": "loadable_module",
+            "sources": [
+              "<!@(node scripts/native-targets.js audit sources)"
+            ],
+            "target_conditions": [
+              [
+                "OS=='linux'",
+                {
+                  "product_extension": "so"
+                }
+              ]
+            ],
+            "cflags_cc": [
+              "<!@(node scripts/native-targets.js audit flags)"
+            ],
+            "ldflags": [
+              "<!@(node scripts/native-targets.js audit linkFlags)"
+            ],
+            "libraries": [
+              "-ldl"
+            ]
+          }
+        ]
+      }
+    ]
   ]
 }

@@ -12,6 +12,7 @@ const minify = { compress: true, mangle: { toplevel: false }, codegen: { removeW
 const entries = {
   index: 'lib/index.ts',
   mock: 'lib/mock/index.ts',
+  'mock-tools': 'lib/mock/tools/main.ts',
   cli: 'lib/cli/main.ts',
   child: 'lib/isolated/child.ts',
 };

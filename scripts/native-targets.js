@@ -32,7 +32,16 @@ function nativeTargets(root = '.') {
       includes: [],
       defines: ['NOMINMAX'],
       flags,
-      linkFlags: [symbolic, `-Wl,--version-script=${root}/native/mock/exports.map`],
+      // It keeps its state when a client closes it. A function that its table calls simulated has to be defined.
+      linkFlags: [symbolic, '-Wl,-z,nodelete', '-Wl,-z,defs', `-Wl,--version-script=${root}/native/mock/exports.map`],
+    },
+    // For Linux only.
+    audit: {
+      sources: sourcesIn('native/mock-audit'),
+      includes: [],
+      defines: [],
+      flags: ['-std=c++17', '-O2', '-fno-exceptions', '-fvisibility=hidden'],
+      linkFlags: ['-Wl,--as-needed'],
     },
   };
 }

@@ -8,10 +8,15 @@ export function command(name: string, values: Record<string, string | number | b
 
 export function wholeNumber(
   name: string,
-  value: number | undefined,
+  value: number | null | undefined,
   min: number,
   max = Number.MAX_SAFE_INTEGER,
 ): number | undefined {
-  if (value === undefined || (Number.isInteger(value) && value >= min && value <= max)) return value;
+  if (value === undefined || (value !== null && Number.isInteger(value) && value >= min && value <= max)) return value;
   throw new RangeError(`${name} must be a whole number from ${min} to ${max}, but got ${shown(value)}`);
+}
+
+export function flag(name: string, value: boolean | undefined): boolean | undefined {
+  if (value === undefined || typeof value === 'boolean') return value;
+  throw new TypeError(`${name} must be true or false, but got ${shown(value)}`);
 }

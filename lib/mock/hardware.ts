@@ -1,10 +1,12 @@
 // The machine that the mock is to play, as commands.
 
-import { checkOptions } from '../arguments/options';
+import { checkOptions, shown } from '../arguments/options';
 import { oneOf } from '../arguments/suggest';
 import { type OpenclDeviceType, TYPE_BITS } from '../device/opencl';
 import type { DeviceLimits } from '../native/bindings';
+import { driverBranchFor } from '../status/versions';
 import { command, wholeNumber } from './command';
+import { type MockModel, modelOf } from './models';
 
 /** A mocked device. What is left out is that of a GPU with 8 GiB. The results of `cuda.devices()` fit as they are. */
 export interface MockDevice {
@@ -18,6 +20,10 @@ export interface MockDevice {
 export interface MockCudaDevice extends MockDevice {
   /** Such as `'9.0'`. */
   computeCapability?: string;
+  /** A real card, whose name, memory, capability and limits stand in for those that are left out. */
+  model?: MockModel;
+  /** Other programs on the card. NVML lists them, and their memory is not free. */
+  processes?: readonly { pid: number; usedMemory: number }[];
 }
 
 /** A mocked OpenCL platform. By default it has one device. */
@@ -34,14 +40,15 @@ const DEVICE_KEYS = [
   ...['index', 'platformIndex', 'vendor', 'version', 'driverVersion', 'maxAllocation', 'mock'],
 ];
 const LIMIT_KEYS = ['maxGroupSize', 'maxLocalSizes', 'maxGroupCounts', 'nonUniformGroups'];
+const DEFAULT_MEMORY = 2 ** 33;
 const MAX_DEVICES = 64;
 const MAX_MEMORY = 2 ** 44;
 const MAX_INT = 2 ** 31 - 1;
 
-function listOf<T>(name: string, list: readonly T[]): readonly T[] {
+function listOf<T>(name: string, list: readonly T[], example = "{ name: 'GPU' }"): readonly T[] {
   if (Array.isArray(list) && list.length <= MAX_DEVICES && list.every((item) => typeof item === 'object' && item))
     return list;
-  throw new TypeError(`${name} must be an array of at most ${MAX_DEVICES} objects, such as [{ name: 'GPU' }]`);
+  throw new TypeError(`${name} must be an array of at most ${MAX_DEVICES} objects, such as [${example}]`);
 }
 
 function axes(key: string, name: string, sizes: readonly number[] | undefined) {
@@ -51,7 +58,6 @@ function axes(key: string, name: string, sizes: readonly number[] | undefined) {
 }
 
 function deviceValues(device: MockDevice) {
-  checkOptions('mock device', device, DEVICE_KEYS);
   const { name, totalMemory, limits = {} } = device;
   checkOptions('limits', limits, LIMIT_KEYS);
   return {
@@ -71,11 +77,42 @@ function capability(given: string | undefined) {
   return { major, minor };
 }
 
+function processCommands(device: number, processes: MockCudaDevice['processes'] = [], totalMemory = DEFAULT_MEMORY) {
+  const commands = listOf('processes', processes, '{ pid: 4242, usedMemory: 2 ** 30 }').map((process) => {
+    checkOptions('mock process', process, ['pid', 'usedMemory']);
+    const pid = wholeNumber('pid', process.pid ?? null, 1, MAX_INT);
+    return command('process', { device, pid, usedMemory: wholeNumber('usedMemory', process.usedMemory ?? null, 0) });
+  });
+  const used = processes.reduce((sum, { usedMemory }) => sum + usedMemory, 0);
+  if (used > totalMemory)
+    throw new RangeError(`The processes on device ${device} use ${used} bytes, and it has only ${totalMemory}`);
+  return commands;
+}
+
+function cudaDeviceCommands(device: MockCudaDevice, index: number): string[] {
+  checkOptions('mock device', device, [...DEVICE_KEYS, 'model', 'processes']);
+  const model = device.model === undefined ? undefined : modelOf(device.model);
+  const { name = model?.name, totalMemory = model?.totalMemory, computeCapability = model?.computeCapability } = device;
+  const values = { ...deviceValues({ ...device, name, totalMemory }), ...capability(computeCapability) };
+  return [
+    command('cuda-device', { ...model?.figures, ...values }),
+    ...processCommands(index, device.processes, totalMemory),
+  ];
+}
+
 export function cudaCommands(devices: readonly MockCudaDevice[]): string[] {
-  const each = listOf('cudaDevices', devices).map((device) =>
-    command('cuda-device', { ...deviceValues(device), ...capability(device.computeCapability) }),
-  );
-  return [command('no-cuda-devices'), ...each];
+  return [command('no-cuda-devices'), ...listOf('cudaDevices', devices).flatMap(cudaDeviceCommands)];
+}
+
+/** The driver for a CUDA version, which is given as cuDriverGetVersion gives it or as people write it. */
+export function driverCommand(given: number | string): string {
+  const [, major, minor = '0'] = /^\s*(\d\d)(?:(?:\.|0(?=\d0))(\d)0?)?\s*$/.exec(String(given)) ?? [];
+  const branch = major && driverBranchFor(`${major}.${minor}`);
+  if (!branch)
+    throw new RangeError(
+      `driverVersion must be a CUDA version from 11.0 to 13.2, such as 12040 or '12.4', but got ${shown(given)}`,
+    );
+  return command('driver', { cuda: Number(major) * 1000 + Number(minor) * 10, version: `${branch}.00` });
 }
 
 export function openclCommands(platforms: readonly MockOpenclPlatform[]): string[] {
@@ -83,12 +120,11 @@ export function openclCommands(platforms: readonly MockOpenclPlatform[]): string
   for (const platform of listOf('openclPlatforms', platforms)) checkOptions('mock platform', platform, PLATFORM_KEYS);
   const each = platforms.flatMap(({ name, vendor, devices = [{}] }) => [
     command('platform', { name, vendor }),
-    ...listOf('devices', devices).map((device) =>
-      command('opencl-device', {
-        ...deviceValues(device),
-        type: TYPE_BITS[oneOf('device type', device.type ?? 'gpu', types)],
-      }),
-    ),
+    ...listOf('devices', devices).map((device) => {
+      checkOptions('mock device', device, DEVICE_KEYS);
+      const type = TYPE_BITS[oneOf('device type', device.type ?? 'gpu', types)];
+      return command('opencl-device', { ...deviceValues(device), type });
+    }),
   ]);
   return [command('no-platforms'), ...each];
 }

@@ -1,18 +1,19 @@
 import { join } from 'node:path';
 import { checkOptions } from '../arguments/options';
 import { oneOf } from '../arguments/suggest';
-import { requireAddon } from '../device/access';
-import { type Api, apis } from '../device/api';
-import { backendErrors } from '../errors/backend-error';
 import { nodeModule } from '../node-modules';
 import { command } from './command';
-import { type FaultOptions, faultCommand } from './fault';
+import { Configuration } from './configuration';
+import { type FaultOptions, faultCommand, type MockLibraryId, type Outcome, type StrikeOptions } from './fault';
 import type { mockCalls } from './generated/calls';
-import { cudaCommands, type MockCudaDevice, type MockOpenclPlatform, openclCommands } from './hardware';
-import { type Links, linkAsRealLibraries } from './links';
+import { cudaCommands, driverCommand, type MockCudaDevice, type MockOpenclPlatform, openclCommands } from './hardware';
+import { healthCommand, type MockHealth } from './health';
+import { openMock } from './library';
 import { libraryEnvironment } from './mode';
-import { ABSENT_FILE, mockLibraryPath } from './override';
-import { createState } from './state';
+import { ABSENT_FILE } from './override';
+import { standInEnvironment } from './stand-ins';
+import { createState, overridden } from './state';
+import { restoreAfterTestFile, warnOfThreads } from './test-runners';
 
 export const scenarios = [
   'healthy',
@@ -22,14 +23,13 @@ export const scenarios = [
   'no-device',
   'no-platform',
 ] as const;
-const OPTIONS = ['scenario', 'cudaDevices', 'openclPlatforms'];
-const CONFIG_VARIABLE = 'GPU_ERRORS_MOCK_CONFIG';
+const OPTIONS = ['scenario', 'cudaDevices', 'openclPlatforms', 'driverVersion'];
 
 /** The state of the mocked machine. */
 export type Scenario = (typeof scenarios)[number];
 
 /** A function that the mock can be told to fail. */
-export type MockCall = (typeof mockCalls)[Api][number];
+export type MockCall = (typeof mockCalls)[MockLibraryId][number];
 
 /** Options of `mockGpu()`. */
 export interface MockOptions {
@@ -37,11 +37,13 @@ export interface MockOptions {
   scenario?: Scenario;
   cudaDevices?: readonly MockCudaDevice[];
   openclPlatforms?: readonly MockOpenclPlatform[];
+  /** The newest CUDA that the driver supports, such as `12040` or `'12.4'`. 13.2 by default. */
+  driverVersion?: number | string;
 }
 
 /** Something that was created and not released. */
 export interface Leak {
-  library: Api;
+  library: MockLibraryId;
   /** Such as `'memory'`, `'context'` or `'buffer'`. */
   kind: string;
   /** The call that created it. */
@@ -59,6 +61,21 @@ export interface MockGpu extends Disposable {
    * @example gpu.fail('cuMemAlloc', 'CUDA_ERROR_OUT_OF_MEMORY', { after: 2, times: 1 });
    */
   fail(call: MockCall | `${MockCall}_v${number}`, status: string | number, options?: FaultOptions): void;
+  /**
+   * Makes a call kill its process with SIGSEGV. It is meant for a child that gets `env()`.
+   * @example gpu.crash('cuInit', { times: 1, shared: true });
+   */
+  crash(call: MockCall | `${MockCall}_v${number}`, options?: StrikeOptions): void;
+  /**
+   * Makes a call block its thread until that process restores its mock.
+   * @example gpu.hang('cuCtxSynchronize');
+   */
+  hang(call: MockCall | `${MockCall}_v${number}`, options?: StrikeOptions): void;
+  /**
+   * Changes what NVML and nvidia-smi say of a CUDA device.
+   * @example gpu.setHealth(0, { uncorrectableEcc: 2, recoveryAction: 'reset' });
+   */
+  setHealth(device: number, health: MockHealth): void;
   /**
    * The last 100,000 calls in this process, oldest first.
    * @example expect(gpu.calls()).toContainEqual({ call: 'cuMemFree', status: 0 });
@@ -81,12 +98,13 @@ export interface MockGpu extends Disposable {
   restore(): void;
 }
 
-function openMock() {
-  const { library } = requireAddon();
-  const path = mockLibraryPath() ?? '';
-  const handle = library.open(path);
-  if (typeof handle === 'string') throw backendErrors('gpu-errors').libraryNotFound('the mock', [handle]);
-  return { path, control: (...commands: string[]) => library.controlMock(handle, commands.join(' ')) };
+function machineCommands(scenario: Scenario, { driverVersion, cudaDevices, openclPlatforms }: MockOptions): string[] {
+  return [
+    command('scenario', { name: scenario }),
+    ...(driverVersion === undefined ? [] : [driverCommand(driverVersion)]),
+    ...(cudaDevices === undefined ? [] : cudaCommands(cudaDevices)),
+    ...(openclPlatforms === undefined ? [] : openclCommands(openclPlatforms)),
+  ];
 }
 
 function rowsOf(answer: string): string[][] {
@@ -97,7 +115,7 @@ function rowsOf(answer: string): string[][] {
 }
 
 /**
- * Puts this package's calls on a fresh mock of the CUDA driver, cuSPARSE and OpenCL, until `restore()`.
+ * Puts this package's calls on a fresh mock of CUDA, NVML and OpenCL, until `restore()`.
  * @example
  * const gpu = mockGpu({ cudaDevices: [{ name: 'Small GPU', totalMemory: 2 ** 20 }] });
  * gpu.fail('cuInit', 'CUDA_ERROR_NO_DEVICE');
@@ -105,42 +123,63 @@ function rowsOf(answer: string): string[][] {
  * gpu.restore();
  */
 export function mockGpu(options: MockOptions = {}): MockGpu {
+  return startMock(options, new Configuration());
+}
+
+/** `mockGpu()` for the command, which adds to what its child is given. */
+export function startMock(options: MockOptions, configuration: Configuration): MockGpu {
   checkOptions('mockGpu', options, OPTIONS);
   const scenario = oneOf('scenario', options.scenario ?? 'healthy', scenarios);
-  const config = [
-    command('scenario', { name: scenario }),
-    ...(options.cudaDevices === undefined ? [] : cudaCommands(options.cudaDevices)),
-    ...(options.openclPlatforms === undefined ? [] : openclCommands(options.openclPlatforms)),
-  ];
+  const machine = machineCommands(scenario, options);
   const { path, control } = openMock();
   // The library is one per process, so a new mock ends the one before it.
   const state = createState();
+  warnOfThreads(Number(control('owner')));
   state.latest?.restore();
-  control('reset', nodeModule('worker_threads').isMainThread ? 'activate' : '', ...config);
+  control(command('reset', { owner: nodeModule('worker_threads').threadId }), ...machine);
+  configuration.add('honour-visible-devices', ...machine);
+  restoreAfterTestFile();
 
+  const cudaCount = options.cudaDevices?.length ?? 1;
+  const openclCount = options.openclPlatforms?.flatMap(({ devices = [{}] }) => devices).length ?? 1;
+  const inherited = process.env.CUDA_VISIBLE_DEVICES;
+  const childVariables = () => ({
+    GPU_ERRORS_MOCK_CONFIG: configuration.inherited(),
+    // The value that this process came with was meant for real devices, and a child would inherit it too.
+    ...(inherited !== undefined &&
+      process.env.CUDA_VISIBLE_DEVICES === inherited && { CUDA_VISIBLE_DEVICES: [...Array(cudaCount).keys()].join() }),
+  });
   const absent = scenario === 'no-driver';
   const libraryPath = absent ? join(path, '..', ABSENT_FILE) : path;
-  for (const api of apis)
-    state.overrides.set(api, { path: libraryPath, env: () => ({ [CONFIG_VARIABLE]: config.join(' ') }) });
+  for (const id of overridden) state.overrides.set(id, { path: libraryPath, env: childVariables });
 
-  let links: Links | undefined;
   let last: Record<'calls' | 'leaks', string> | undefined;
   const requireActive = () => {
     if (last) throw new Error('This mock has been restored, or a later mockGpu() has replaced it');
   };
+  const change = (describe: () => string) => {
+    requireActive();
+    const described = describe();
+    control(described);
+    configuration.add(described);
+  };
+  const target = {
+    deviceCount: (library: MockLibraryId) => (library === 'opencl' ? openclCount : cudaCount),
+    sharedCounter: configuration.sharedCounter,
+  };
+  const inject = (call: string, outcome: Outcome, when: FaultOptions = {}) =>
+    change(() => faultCommand(call, outcome, when, target));
   const gpu: MockGpu = {
     libraryPath,
-    fail(call, status, faultOptions = {}) {
-      requireActive();
-      const fault = faultCommand(call, status, faultOptions);
-      config.push(fault);
-      control(fault);
-    },
+    fail: (call, status, when) => inject(call, { status }, when),
+    crash: (call, when) => inject(call, { crash: true }, when),
+    hang: (call, when) => inject(call, { hang: true }, when),
+    setHealth: (device, health) => change(() => healthCommand(device, cudaCount, health)),
     calls: () =>
       rowsOf(last?.calls ?? control('calls')).map(([call = '', status]) => ({ call, status: Number(status) })),
     leaks: () =>
       rowsOf(last?.leaks ?? control('leaks')).map(([library, kind = '', call = '', bytes]) => ({
-        library: library as Api,
+        library: library as MockLibraryId,
         kind,
         call,
         ...(bytes !== '0' && { bytes: Number(bytes) }),
@@ -150,17 +189,15 @@ export function mockGpu(options: MockOptions = {}): MockGpu {
       const env = libraryEnvironment('off');
       if (absent) return env;
       env.GPU_ERRORS_MOCK = 'always';
-      if (process.platform !== 'linux') return env;
-      links ??= linkAsRealLibraries(path);
-      return { ...env, LD_LIBRARY_PATH: [links.folder, process.env.LD_LIBRARY_PATH].filter(Boolean).join(':') };
+      return process.platform === 'linux' ? { ...env, ...standInEnvironment(configuration.folder, path) } : env;
     },
     restore() {
       if (last) return;
       last = { calls: control('calls'), leaks: control('leaks') };
       // A process that was itself started on the mock goes back to how it was started.
       control('restore');
-      for (const api of apis) state.overrides.delete(api);
-      links?.remove();
+      for (const id of overridden) state.overrides.delete(id);
+      configuration.folder.remove();
     },
     // Inside jest on Node 20, Symbol.dispose is missing, and Node's own name for it is the one to use.
     [(Symbol.dispose ?? Symbol.for('nodejs.dispose')) as typeof Symbol.dispose]: () => gpu.restore(),

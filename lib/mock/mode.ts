@@ -1,8 +1,7 @@
 // GPU_ERRORS_MOCK, and how a child process is given this process's choice of libraries.
 import { oneOf } from '../arguments/suggest';
-import { apis } from '../device/api';
 import { fileSetting, libraryVariables, setting } from '../native/settings';
-import { currentState } from './state';
+import { currentState, overridden } from './state';
 
 /** When the mock is used: never, for an API that is unavailable, or for every API. */
 export type MockMode = 'off' | 'auto' | 'always';
@@ -16,7 +15,7 @@ export function mockMode(): MockMode {
 export function libraryEnvironment(mode: 'off' | 'always'): Record<string, string> {
   const overrides = currentState()?.overrides;
   const env: Record<string, string> = { GPU_ERRORS_MOCK: overrides?.size ? 'off' : mode };
-  for (const id of apis) {
+  for (const id of overridden) {
     const override = overrides?.get(id);
     const path = override?.path ?? fileSetting(libraryVariables[id]);
     if (path) Object.assign(env, override?.env?.(), { [libraryVariables[id]]: path });

@@ -2,13 +2,13 @@
 // or another thread can put a process on the mock without an import of gpu-errors/mock.
 
 import { dirname, join } from 'node:path';
-import { type Api, apis } from '../device/api';
 import { loadAddon } from '../native/addon';
 import type { LibraryHandle } from '../native/bindings';
 import type { Override } from '../native/resolver';
 import { setting } from '../native/settings';
 import { nodeModule } from '../node-modules';
-import { currentState, isMocked } from './state';
+import { mockLibraries } from './generated/files';
+import { currentState, isMocked, overridden } from './state';
 
 const EXTENSIONS: Partial<Record<NodeJS.Platform, string>> = { win32: 'dll', darwin: 'dylib' };
 
@@ -26,7 +26,7 @@ let lookup: { handle: LibraryHandle | undefined; loadCount: number } | undefined
 
 export const mockOverride: Override = {
   pathOf(id) {
-    if (!apis.includes(id as Api)) return undefined;
+    if (!overridden.includes(id)) return undefined;
     const mocked = currentState()?.overrides.get(id);
     if (mocked) return mocked.path;
     return setting('GPU_ERRORS_MOCK')?.toLowerCase() === 'always' ? mockLibraryPath() : undefined;
@@ -39,7 +39,7 @@ export const mockOverride: Override = {
 
   // The mock counts the statuses that it has returned and no check has taken. Any thread may have loaded it.
   sourceOf({ library }, id, code) {
-    if (!apis.includes(id as Api)) return undefined;
+    if (!(mockLibraries as readonly string[]).includes(id)) return undefined;
     if (!lookup?.handle) {
       const loadCount = library.loadCount();
       if (loadCount < 0 || loadCount !== lookup?.loadCount)

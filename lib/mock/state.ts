@@ -1,6 +1,12 @@
 // What every copy of this package in one realm knows about the mock. jest's resetModules makes such copies.
 import type { LibraryId } from '../status/catalogue';
 
+/**
+ * The libraries that this package itself calls, and so takes from the mock. It calls neither the runtime nor cuBLAS, so
+ * their statuses are labelled only where the mock has returned them.
+ */
+export const overridden: readonly LibraryId[] = ['cuda', 'cusparse', 'opencl', 'nvml'];
+
 /** Other releases read this shape too. */
 interface MockState {
   readonly overrides: Map<

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <stdexcept>
 
 namespace mock {
 namespace {
@@ -25,23 +26,31 @@ Command::Command(const std::string& text) : name_(text.substr(0, text.find('?'))
   for (size_t start = name_.size() + 1; start < text.size();) {
     const size_t end = std::min(text.find('&', start), text.size());
     const size_t equals = text.find('=', start);
-    if (equals < end) values_[text.substr(start, equals - start)] = Decode(text.substr(equals + 1, end - equals - 1));
+    if (equals < end) unread_[text.substr(start, equals - start)] = Decode(text.substr(equals + 1, end - equals - 1));
     start = end + 1;
   }
 }
 
-void Command::Read(const char* key, std::string& value) const {
-  if (const auto found = values_.find(key); found != values_.end()) value = found->second;
-}
-
-void Command::Read(const char* key, int64_t& value) const {
-  if (const auto found = values_.find(key); found != values_.end()) {
-    value = std::strtoll(found->second.c_str(), nullptr, 10);
+void Command::RunAll(const std::string& commands, const std::function<void(Command&)>& run) {
+  for (size_t start = 0, end = 0; start < commands.size(); start = end + 1) {
+    end = std::min(commands.find(' ', start), commands.size());
+    if (end == start) continue;
+    Command command(commands.substr(start, end - start));
+    run(command);
+    if (!command.unread_.empty()) {
+      throw std::invalid_argument("the command " + command.name_ + " has no key " + command.unread_.begin()->first);
+    }
   }
 }
 
-void Command::Read(const char* key, std::array<int64_t, 3>& values) const {
-  for (size_t index = 0; index < values.size(); index++) Read((key + std::to_string(index)).c_str(), values[index]);
+std::string Command::Text(const std::string& key, const std::string& fallback) {
+  const auto found = unread_.extract(key);
+  return found ? found.mapped() : fallback;
+}
+
+int64_t Command::Number(const std::string& key, int64_t fallback) {
+  const auto found = unread_.extract(key);
+  return found ? std::strtoll(found.mapped().c_str(), nullptr, 10) : fallback;
 }
 
 }  // namespace mock

@@ -1,25 +1,92 @@
-// Initialisation, devices and contexts.
-#include <algorithm>
+// Devices and their attributes.
 #include <cstdio>
+#include <cstring>
 
-#include "cuda_call.h"
+#include "cuda.h"
 
 namespace mock::cuda {
 namespace {
 
-constexpr int kDriverVersion = 13020;
-constexpr int kAttributeCount = 150;
+// The limits of a multiprocessor, from one compute capability up to the next that is listed.
+struct Architecture {
+  int64_t capability;
+  int64_t threads;
+  int64_t blocks;
+  int64_t shared_kib;
+  int64_t shared_kib_per_block;
+};
 
-template <class Body>
-int OnDevice(Request request, int index, Body body) {
-  return Run(request, [&](Machine& machine) {
-    const bool exists = index >= 0 && static_cast<size_t>(index) < machine.cuda_devices.size();
-    return exists ? body(machine.cuda_devices[index]) : CUDA_ERROR_INVALID_DEVICE;
-  });
+constexpr Architecture kArchitectures[] = {
+    {0, 2048, 32, 64, 48},    {52, 2048, 32, 96, 48},  {60, 2048, 32, 64, 48},   {61, 2048, 32, 96, 48},
+    {70, 2048, 32, 96, 96},   {75, 1024, 16, 64, 64},  {80, 2048, 32, 164, 163}, {86, 1536, 16, 100, 99},
+    {87, 1536, 16, 164, 163}, {89, 1536, 24, 100, 99}, {90, 2048, 32, 228, 227}, {120, 1536, 24, 100, 99},
+};
+
+Architecture ArchitectureOf(const Device& device) {
+  Architecture found = kArchitectures[0];
+  for (const Architecture& row : kArchitectures) {
+    if (row.capability <= device.major * 10 + device.minor) found = row;
+  }
+  return found;
 }
 
-int64_t AttributeOf(const Device& device, int attribute) {
-  const std::map<int, int64_t> values = {
+// What every card has. A feature that the mock does not simulate is absent, so that a client does not ask for it.
+constexpr std::pair<int, int64_t> kCommonAttributes[] = {
+    {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 49152},
+    {CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY, 65536},
+    {CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
+    {CU_DEVICE_ATTRIBUTE_MAX_PITCH, 2147483647},
+    {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK, 65536},
+    {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, 65536},
+    {CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT, 512},
+    {CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT, 32},
+    {CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT, 512},
+    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH, 131072},
+    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH, 268435456},
+    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH, 131072},
+    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT, 65536},
+    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH, 131072},
+    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT, 65000},
+    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH, 2097120},
+    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH, 16384},
+    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT, 16384},
+    {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH, 16384},
+    {CU_DEVICE_ATTRIBUTE_GPU_OVERLAP, 1},
+    {CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT, 2},
+    {CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, 1},
+    {CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS, 1},
+    {CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, 1},
+    {CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED, 1},
+    {CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED, 1},
+    {CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED, 1},
+    {CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, 1},
+    {CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, 1},
+    {CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED, 1},
+    {CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, 1},
+    {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 1},
+    {CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED, 1},
+    {CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED, 1},
+    {CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, 1},
+    {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 1},
+    {CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID, -1},
+};
+
+const Device& DeviceAt(int ordinal) { return TheMachine().cuda_devices[RequireDevice(ordinal)]; }
+
+void GiveText(char* target, int capacity, const std::string& text) {
+  Check(target != nullptr && capacity > 0, CUDA_ERROR_INVALID_VALUE);
+  std::snprintf(target, capacity, "%s", text.c_str());
+}
+
+}  // namespace
+
+int64_t AttributeOf(int index, int attribute) {
+  constexpr int64_t kKibi = 1024;
+  constexpr int64_t kKilo = 1000;
+  const Device& device = TheMachine().cuda_devices.at(index);
+  const Architecture architecture = ArchitectureOf(device);
+  const bool doubles_at_half_rate = device.minor == 0 && device.major >= 6 && device.major <= 10;
+  const std::pair<int, int64_t> own[] = {
       {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, device.max_group_size},
       {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, device.max_local_sizes[0]},
       {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, device.max_local_sizes[1]},
@@ -27,168 +94,79 @@ int64_t AttributeOf(const Device& device, int attribute) {
       {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, device.max_group_counts[0]},
       {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, device.max_group_counts[1]},
       {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, device.max_group_counts[2]},
-      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, kSharedMemoryBytes},
-      {CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY, 65536},
-      {CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
-      {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK, 65536},
-      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16},
-      {CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, 1},
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device.major},
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device.minor},
+      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device.multiprocessors},
+      {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, device.clock_mhz * kKilo},
+      {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, device.memory_clock_mhz * kKilo},
+      {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, device.bus_bits},
+      {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, device.l2_bytes},
+      {CU_DEVICE_ATTRIBUTE_ECC_ENABLED, device.data_centre},
+      {CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, PciBus(index)},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, architecture.threads},
+      {CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, architecture.blocks},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, architecture.shared_kib * kKibi},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, architecture.shared_kib_per_block * kKibi},
+      {CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK, device.major >= 8 ? kKibi : 0},
+      {CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, doubles_at_half_rate ? 2
+                                                                  : device.major < 8   ? 32
+                                                                                       : 64},
   };
-  const auto found = values.find(attribute);
-  return found == values.end() ? 0 : found->second;
-}
-
-Handle NewContext(int device, const char* call) {
-  auto context = std::make_shared<Context>();
-  context->device = device;
-  return Add(context, "cuda", "context", call, nullptr);
-}
-
-// What was made in a context ends with it.
-void EmptyContext(Handle context) {
-  TheMachine().objects.RemoveIf([&](const Object& object) { return object.context == context; });
-}
-
-int ReleaseContext(Handle context) {
-  if (!TheMachine().objects.Release<Context>(context)) return CUDA_ERROR_INVALID_CONTEXT;
-  if (Find<Context>(context) == nullptr) EmptyContext(context);
+  for (const auto& [key, value] : own) {
+    if (key == attribute) return value;
+  }
+  for (const auto& [key, value] : kCommonAttributes) {
+    if (key == attribute) return value;
+  }
   return 0;
 }
 
-int CreateContext(const char* call, Handle* context, int device) {
-  return OnDevice({call, Needs::kHealthy}, device, [&](const Device&) {
-    if (context == nullptr) return CUDA_ERROR_INVALID_VALUE;
-    ContextStack().push_back(*context = NewContext(device, call));
-    return 0;
-  });
+void cuDeviceGetCount(int* count) {
+  RequireInit();
+  Give(count, VisibleDevices().size());
 }
 
-}  // namespace
-
-GPU_MOCK_API int cuInit(unsigned flags) {
-  return Run({__func__, Needs::kNothing}, [&](Machine& machine) {
-    if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
-    if (const int status = InitStatus()) return status;
-    machine.cuda_initialized = true;
-    return 0;
-  });
+void cuDeviceGet(int* device, int ordinal) {
+  RequireDevice(ordinal);
+  Give(device, ordinal);
 }
 
-GPU_MOCK_API int cuDriverGetVersion(int* version) {
-  return Run({__func__, Needs::kNothing}, [&](Machine&) { return Give(version, kDriverVersion); });
+void cuDeviceGetName(char* name, int capacity, int ordinal) { GiveText(name, capacity, DeviceAt(ordinal).name); }
+
+void cuDeviceGetAttribute(int* value, int attribute, int ordinal) {
+  Check(value != nullptr, CUDA_ERROR_INVALID_VALUE);
+  const int index = RequireDevice(ordinal);
+  Check(attribute >= 1 && attribute < CU_DEVICE_ATTRIBUTE_MAX, CUDA_ERROR_INVALID_VALUE);
+  Give(value, AttributeOf(index, attribute));
 }
 
-GPU_MOCK_API int cuDeviceGetCount(int* count) {
-  return Run({__func__, Needs::kInit}, [&](Machine& machine) { return Give(count, machine.cuda_devices.size()); });
+void cuDeviceTotalMem_v2(size_t* bytes, int ordinal) { Give(bytes, DeviceAt(ordinal).memory); }
+
+void cuDeviceComputeCapability(int* major, int* minor, int ordinal) {
+  Give(major, DeviceAt(ordinal).major);
+  Give(minor, DeviceAt(ordinal).minor);
 }
 
-GPU_MOCK_API int cuDeviceGet(int* device, int ordinal) {
-  return OnDevice({__func__, Needs::kInit}, ordinal, [&](const Device&) { return Give(device, ordinal); });
+void cuDeviceGetUuid_v2(CUuuid* uuid, int ordinal) {
+  const std::array<char, 16> bytes = UuidBytes(RequireDevice(ordinal));
+  Check(uuid != nullptr, CUDA_ERROR_INVALID_VALUE);
+  std::memcpy(uuid->bytes, bytes.data(), bytes.size());
 }
 
-GPU_MOCK_API int cuDeviceGetName(char* name, int length, int index) {
-  return OnDevice({__func__, Needs::kInit}, index, [&](const Device& device) {
-    if (name == nullptr || length <= 0) return CUDA_ERROR_INVALID_VALUE;
-    std::snprintf(name, length, "%s", device.name.c_str());
-    return 0;
-  });
+void cuDeviceGetPCIBusId(char* id, int capacity, int ordinal) {
+  GiveText(id, capacity, PciBusId(RequireDevice(ordinal), 4));
 }
 
-GPU_MOCK_API int cuDeviceGetAttribute(int* value, int attribute, int index) {
-  const Request request = Request(__func__, Needs::kInit).RefusingNull(value, CUDA_ERROR_INVALID_VALUE);
-  return OnDevice(request, index, [&](const Device& device) {
-    if (attribute < 1 || attribute > kAttributeCount) return CUDA_ERROR_INVALID_VALUE;
-    return Give(value, AttributeOf(device, attribute));
-  });
+void cuDeviceGetByPCIBusId(int* device, const char* id) {
+  RequireInit();
+  Check(id != nullptr, CUDA_ERROR_INVALID_VALUE);
+  cuDeviceGet(device, OrdinalOf(IndexOfPciBusId(id)));
 }
 
-GPU_MOCK_API int cuDeviceTotalMem_v2(size_t* bytes, int index) {
-  return OnDevice({__func__, Needs::kInit}, index, [&](const Device& device) { return Give(bytes, device.memory); });
-}
-
-GPU_MOCK_API int cuDevicePrimaryCtxRetain(Handle* context, int device) {
-  const char* call = __func__;
-  return OnDevice({call, Needs::kHealthy}, device, [&](const Device&) {
-    if (context == nullptr) return CUDA_ERROR_INVALID_VALUE;
-    Handle& primary = TheMachine().primary_contexts[device];
-    if (auto* live = Find<Context>(primary)) {
-      live->references++;
-    } else {
-      primary = NewContext(device, call);
-    }
-    return Give(context, primary);
-  });
-}
-
-GPU_MOCK_API int cuDevicePrimaryCtxRelease_v2(int device) {
-  return OnDevice({__func__, Needs::kInit}, device,
-                  [&](const Device&) { return ReleaseContext(TheMachine().primary_contexts[device]); });
-}
-
-GPU_MOCK_API int cuDevicePrimaryCtxReset_v2(int device) {
-  return OnDevice({__func__, Needs::kInit}, device, [&](const Device&) {
-    if (Handle primary = TheMachine().primary_contexts[device]) EmptyContext(primary);
-    return 0;
-  });
-}
-
-GPU_MOCK_API int cuCtxCreate_v2(Handle* context, unsigned /*flags*/, int device) {
-  return CreateContext(__func__, context, device);
-}
-
-GPU_MOCK_API int cuCtxCreate_v4(Handle* context, void* /*params*/, unsigned /*flags*/, int device) {
-  return CreateContext(__func__, context, device);
-}
-
-GPU_MOCK_API int cuCtxDestroy_v2(Handle context) {
-  return Run(Request(__func__, Needs::kInit).RefusingNull(context, CUDA_ERROR_INVALID_VALUE), [&](Machine& machine) {
-    const auto* live = Find<Context>(context);
-    if (live == nullptr || machine.primary_contexts[live->device] == context) return CUDA_ERROR_INVALID_CONTEXT;
-    if (CurrentContext() == context) ContextStack().pop_back();
-    return ReleaseContext(context);
-  });
-}
-
-GPU_MOCK_API int cuCtxSetCurrent(Handle context) {
-  return Run({__func__, Needs::kInit}, [&](Machine&) {
-    if (context != nullptr && Find<Context>(context) == nullptr) return CUDA_ERROR_INVALID_CONTEXT;
-    if (!ContextStack().empty()) ContextStack().pop_back();
-    if (context != nullptr) ContextStack().push_back(context);
-    return 0;
-  });
-}
-
-GPU_MOCK_API int cuCtxGetCurrent(Handle* context) {
-  return Run({__func__, Needs::kInit}, [&](Machine&) { return Give(context, CurrentContext()); });
-}
-
-GPU_MOCK_API int cuCtxPushCurrent_v2(Handle context) {
-  return Run({__func__, Needs::kInit}, [&](Machine&) {
-    if (context == nullptr) return CUDA_ERROR_INVALID_VALUE;
-    if (Find<Context>(context) == nullptr) return CUDA_ERROR_INVALID_CONTEXT;
-    ContextStack().push_back(context);
-    return 0;
-  });
-}
-
-GPU_MOCK_API int cuCtxPopCurrent_v2(Handle* context) {
-  return Run({__func__, Needs::kInit}, [&](Machine&) {
-    if (CurrentContext() == nullptr) return CUDA_ERROR_INVALID_CONTEXT;
-    Store(context, CurrentContext(), 0);
-    ContextStack().pop_back();
-    return 0;
-  });
-}
-
-GPU_MOCK_API int cuCtxGetDevice(int* device) {
-  return Run({__func__, Needs::kContext},
-             [&](Machine&) { return Give(device, Find<Context>(CurrentContext())->device); });
-}
-
-GPU_MOCK_API int cuCtxSynchronize() {
-  return Run({__func__, Needs::kIdle}, [](Machine&) { return 0; });
+void cuDeviceCanAccessPeer(int* can, int ordinal, int peer) {
+  RequireDevice(ordinal);
+  RequireDevice(peer);
+  Give(can, 0);
 }
 
 }  // namespace mock::cuda

@@ -1,138 +1,230 @@
-// Allocations and copies.
-#include <cstdlib>
+// Allocations on the device and on the host.
+#include "cuda_memory.h"
 
-#include "cuda_call.h"
+#include <cstring>
+#include <initializer_list>
+
+#include "cuda_stream.h"
+#include "host_block.h"
 
 namespace mock::cuda {
 namespace {
 
-// Pinned memory is the one thing whose address the client dereferences, so that cannot be its handle.
-struct HostMemory : Object {
-  std::unique_ptr<void, void (*)(void*)> block{nullptr, std::free};
+using Type = Memory::Type;
+
+struct HostMemory : Memory {
+  using Memory::Memory;
+
+  [[nodiscard]] Bytes Read(uint64_t offset, uint64_t size) const override { return Bytes::Of(start + offset, size); }
+  void Write(uint64_t offset, const Bytes& data) override { data.CopyTo(start + offset); }
+  void Abandon() override {
+    if (block) block->Abandon();
+  }
+
+  char* start = nullptr;
+  // Absent for memory that the client owns.
+  std::optional<HostBlock> block;
 };
 
-constexpr uint64_t kMaxHostBytes = uint64_t{1} << 36;
+struct Pool : Object {
+  std::map<int, uint64_t> attributes;
+};
 
-template <class Body>
-int OnRange(Request request, Handle stream, DevicePointer address, size_t size, Body body) {
-  return Run(request, [&](Machine&) {
-    if (!IsStream(stream)) return CUDA_ERROR_INVALID_HANDLE;
-    if (size == 0) return 0;
-    const auto [memory, offset] = RangeAt(address, size);
-    return memory != nullptr && body(memory->data, offset) ? 0 : CUDA_ERROR_INVALID_VALUE;
-  });
+struct Texture : Object {};
+
+void AddHostMemory(const std::shared_ptr<HostMemory>& memory, const char* kind) {
+  memory->device = RequireContext().device;
+  memory->context = CurrentHandle();
+  TheObjects().AddAt(memory->start, memory, kind);
 }
 
-int CopyIn(Request request, DevicePointer to, const void* from, size_t size, Handle stream) {
-  return OnRange(std::move(request), stream, to, size, [&](SparseBytes& data, uint64_t offset) {
-    if (from != nullptr) data.Write(offset, from, size);
-    return from != nullptr;
-  });
+char* AllocateOnHost(Type type, size_t size, const char* kind) {
+  auto memory = std::make_shared<HostMemory>(type, size);
+  memory->start = memory->block.emplace(size, CUDA_ERROR_OUT_OF_MEMORY).Start();
+  AddHostMemory(memory, kind);
+  return memory->start;
 }
 
-int CopyOut(Request request, void* to, DevicePointer from, size_t size, Handle stream) {
-  return OnRange(std::move(request), stream, from, size, [&](const SparseBytes& data, uint64_t offset) {
-    if (to != nullptr) data.Read(offset, to, size);
-    return to != nullptr;
-  });
+void Free(const void* address, std::initializer_list<Type> types, int if_invalid) {
+  const Type found = Get<Memory>(address, if_invalid).type;
+  Check(std::find(types.begin(), types.end(), found) != types.end(), if_invalid);
+  TheObjects().Release(address);
 }
 
-int CopyWithin(const char* call, DevicePointer to, DevicePointer from, size_t size, Handle stream) {
-  return OnRange({call, Needs::kContext}, stream, to, size, [&](SparseBytes& data, uint64_t offset) {
-    const auto [source, source_offset] = RangeAt(from, size);
-    if (source != nullptr) data.CopyFrom(source->data, source_offset, offset, size);
-    return source != nullptr;
-  });
+Pool& RequirePool(Handle handle, int attribute, const void* value) {
+  RequireInit();
+  Check(value != nullptr && attribute >= 1 && attribute <= CU_MEMPOOL_ATTR_USED_MEM_HIGH, CUDA_ERROR_INVALID_VALUE);
+  return Get<Pool>(handle, CUDA_ERROR_INVALID_VALUE);
 }
 
-template <class Value>
-int Fill(const char* call, DevicePointer to, Value value, size_t count) {
-  const size_t size = count > SIZE_MAX / sizeof value ? SIZE_MAX : count * sizeof value;
-  return OnRange({call, Needs::kContext}, nullptr, to, size, [&](SparseBytes& data, uint64_t offset) {
-    if (to % sizeof value == 0) data.Fill(offset, &value, sizeof value, size);
-    return to % sizeof value == 0;
-  });
+size_t SizeOfPoolAttribute(int attribute) {
+  return attribute < CU_MEMPOOL_ATTR_RELEASE_THRESHOLD ? sizeof(int) : sizeof(uint64_t);
 }
 
 }  // namespace
 
-GPU_MOCK_API int cuMemAlloc_v2(DevicePointer* address, size_t size) {
-  const char* call = __func__;
-  return Run({call, Needs::kContext, size}, [&](Machine&) {
-    if (address == nullptr || size == 0) return CUDA_ERROR_INVALID_VALUE;
-    if (size > FreeMemory(CurrentDevice())) return CUDA_ERROR_OUT_OF_MEMORY;
-    auto memory = std::make_shared<Memory>(CurrentDevice(), size);
-    return Give(address, AddressOf(Add(memory, "cuda", "memory", call, CurrentContext())));
-  });
+void cuMemAlloc_v2(DevicePointer* address, size_t size) {
+  const Device& device = DeviceOf(RequireContext());
+  Check(address != nullptr && size > 0, CUDA_ERROR_INVALID_VALUE);
+  *address = AddressOf(AddToContext(std::make_shared<DeviceMemory>(device, size), "memory"));
 }
 
-GPU_MOCK_API int cuMemFree_v2(DevicePointer address) {
-  return Run({__func__, Needs::kIdle}, [&](Machine& machine) {
-    return address == 0 || machine.objects.Release<Memory>(HandleAt(address)) ? 0 : CUDA_ERROR_INVALID_VALUE;
-  });
+void cuMemAllocPitch_v2(DevicePointer* address, size_t* pitch, size_t width, size_t height, unsigned element) {
+  constexpr size_t kAlignment = 512;
+  RequireContext();
+  Check(element == 4 || element == 8 || element == 16, CUDA_ERROR_INVALID_VALUE);
+  Check(width <= INT32_MAX, CUDA_ERROR_OUT_OF_MEMORY);
+  Give(pitch, (width + kAlignment - 1) / kAlignment * kAlignment);
+  cuMemAlloc_v2(address, Product(*pitch, height));
 }
 
-GPU_MOCK_API int cuMemGetInfo_v2(size_t* available, size_t* total) {
-  return Run({__func__, Needs::kContext}, [&](Machine&) {
-    Store(available, FreeMemory(CurrentDevice()), 0);
-    return Store(total, CurrentDevice().memory, 0);
-  });
+// It may exceed the device's memory, and takes none of it, since no kernel ever touches it.
+void cuMemAllocManaged(DevicePointer* address, size_t size, unsigned flags) {
+  RequireContext();
+  const bool known_flags = flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST;
+  Check(address != nullptr && size > 0 && known_flags, CUDA_ERROR_INVALID_VALUE);
+  *address = AddressOf(AllocateOnHost(Type::kManaged, size, "memory"));
 }
 
-GPU_MOCK_API int cuMemAllocHost_v2(void** pointer, size_t size) {
-  const char* call = __func__;
-  return Run({call, Needs::kContext, size}, [&](Machine&) {
-    if (pointer == nullptr || size == 0) return CUDA_ERROR_INVALID_VALUE;
-    auto memory = std::make_shared<HostMemory>();
-    if (size <= kMaxHostBytes) memory->block.reset(std::calloc(size, 1));
-    if (!memory->block) return CUDA_ERROR_OUT_OF_MEMORY;
-    memory->bytes = size;
-    Add(memory, "cuda", "host-memory", call, CurrentContext());
-    return Give(pointer, memory->block.get());
-  });
+// It needs no current context.
+void cuMemFree_v2(DevicePointer address) {
+  RequireInit();
+  if (address != 0) Free(HandleAt(address), {Type::kDevice, Type::kManaged}, CUDA_ERROR_INVALID_VALUE);
 }
 
-GPU_MOCK_API int cuMemFreeHost(void* pointer) {
-  return Run({__func__, Needs::kIdle}, [&](Machine& machine) {
-    const size_t before = machine.objects.All().size();
-    machine.objects.RemoveIf([&](const Object& object) {
-      const auto* memory = dynamic_cast<const HostMemory*>(&object);
-      return memory != nullptr && memory->block.get() == pointer;
-    });
-    return pointer == nullptr || machine.objects.All().size() < before ? 0 : CUDA_ERROR_INVALID_VALUE;
-  });
+void cuMemGetInfo_v2(size_t* available, size_t* total) {
+  const Device& device = DeviceOf(RequireContext());
+  Offer(available, device.FreeMemory());
+  Offer(total, device.memory);
 }
 
-GPU_MOCK_API int cuMemcpyHtoD_v2(DevicePointer to, const void* from, size_t size) {
-  return CopyIn({__func__, Needs::kIdle}, to, from, size, nullptr);
+void cuMemGetAddressRange_v2(DevicePointer* base, size_t* size, DevicePointer address) {
+  RequireContext();
+  const auto [memory, offset] = MemoryAround(address);
+  if (memory == nullptr) Fail(CUDA_ERROR_NOT_FOUND);
+  Offer(base, address - offset);
+  Offer(size, memory->bytes);
 }
 
-GPU_MOCK_API int cuMemcpyHtoDAsync_v2(DevicePointer to, const void* from, size_t size, Handle stream) {
-  return CopyIn({__func__, Needs::kContext}, to, from, size, stream);
+void cuMemHostAlloc(void** pointer, size_t size, unsigned flags) {
+  RequireContext();
+  Check(pointer != nullptr && flags <= 7, CUDA_ERROR_INVALID_VALUE);
+  *pointer = size == 0 ? nullptr : AllocateOnHost(Type::kPinned, size, "host-memory");
 }
 
-GPU_MOCK_API int cuMemcpyDtoH_v2(void* to, DevicePointer from, size_t size) {
-  return CopyOut({__func__, Needs::kIdle}, to, from, size, nullptr);
+void cuMemAllocHost_v2(void** pointer, size_t size) { cuMemHostAlloc(pointer, size, 0); }
+
+void cuMemFreeHost(void* pointer) {
+  RequireInit();
+  if (pointer != nullptr) Free(pointer, {Type::kPinned}, CUDA_ERROR_INVALID_VALUE);
 }
 
-GPU_MOCK_API int cuMemcpyDtoHAsync_v2(void* to, DevicePointer from, size_t size, Handle stream) {
-  return CopyOut({__func__, Needs::kContext}, to, from, size, stream);
+void cuMemHostRegister_v2(void* pointer, size_t size, unsigned flags) {
+  RequireContext();
+  Check(Objects::CanBeOnHost(AddressOf(pointer), size) && size > 0 && flags <= 15, CUDA_ERROR_INVALID_VALUE);
+  Check(!TheObjects().Overlaps(AddressOf(pointer), size), CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
+  auto memory = std::make_shared<HostMemory>(Type::kRegistered, size);
+  memory->start = static_cast<char*>(pointer);
+  AddHostMemory(memory, "host-memory");
 }
 
-GPU_MOCK_API int cuMemcpyDtoD_v2(DevicePointer to, DevicePointer from, size_t size) {
-  return CopyWithin(__func__, to, from, size, nullptr);
+void cuMemHostUnregister(void* pointer) {
+  RequireInit();
+  Free(pointer, {Type::kRegistered}, CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
 }
 
-GPU_MOCK_API int cuMemcpyDtoDAsync_v2(DevicePointer to, DevicePointer from, size_t size, Handle stream) {
-  return CopyWithin(__func__, to, from, size, stream);
+void cuMemHostGetDevicePointer_v2(DevicePointer* address, void* pointer, unsigned flags) {
+  RequireContext();
+  const auto* memory = dynamic_cast<HostMemory*>(MemoryAround(AddressOf(pointer)).first);
+  Check(memory != nullptr && flags == 0, CUDA_ERROR_INVALID_VALUE);
+  Give(address, AddressOf(pointer));
 }
 
-GPU_MOCK_API int cuMemsetD8_v2(DevicePointer to, unsigned char value, size_t count) {
-  return Fill(__func__, to, value, count);
+void cuPointerGetAttribute(void* value, int attribute, DevicePointer address) {
+  RequireInit();
+  const auto [memory, offset] = MemoryAround(address);
+  if (memory == nullptr) Fail(CUDA_ERROR_INVALID_VALUE);
+  const bool on_host = memory->type == Type::kPinned || memory->type == Type::kRegistered;
+  switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_CONTEXT:
+      return Give(static_cast<Handle*>(value), memory->context);
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+      return Give(static_cast<int*>(value), on_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE);
+    case CU_POINTER_ATTRIBUTE_HOST_POINTER:
+      Check(on_host || memory->type == Type::kManaged, CUDA_ERROR_INVALID_VALUE);
+      [[fallthrough]];
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
+      return Give(static_cast<DevicePointer*>(value), address);
+    case CU_POINTER_ATTRIBUTE_IS_MANAGED:
+      return Give(static_cast<int*>(value), memory->type == Type::kManaged);
+    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+      return Give(static_cast<int*>(value), OrdinalOf(memory->device));
+    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+      return Give(static_cast<DevicePointer*>(value), address - offset);
+    case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
+      return Give(static_cast<size_t*>(value), memory->bytes);
+    default:
+      Unsimulated();
+  }
 }
 
-GPU_MOCK_API int cuMemsetD32_v2(DevicePointer to, unsigned value, size_t count) {
-  return Fill(__func__, to, value, count);
+void cuDeviceGetDefaultMemPool(Handle* handle, int ordinal) {
+  const int index = RequireDevice(ordinal);
+  struct Pools : std::map<int, Handle> {};
+  Handle& known = StateOf<Pools>()[index];
+  if (known == nullptr) {
+    auto pool = std::make_shared<Pool>();
+    pool->device = index;
+    known = TheObjects().Add(pool, "");
+  }
+  Give(handle, known);
+}
+
+void cuDeviceGetMemPool(Handle* handle, int ordinal) { cuDeviceGetDefaultMemPool(handle, ordinal); }
+
+void cuMemPoolGetAttribute(Handle handle, int attribute, void* value) {
+  Pool& pool = RequirePool(handle, attribute, value);
+  if (attribute > CU_MEMPOOL_ATTR_RELEASE_THRESHOLD) Unsimulated();
+  const uint64_t fallback = attribute < CU_MEMPOOL_ATTR_RELEASE_THRESHOLD ? 1 : 0;
+  std::memcpy(value, &pool.attributes.emplace(attribute, fallback).first->second, SizeOfPoolAttribute(attribute));
+}
+
+void cuMemPoolSetAttribute(Handle handle, int attribute, void* value) {
+  uint64_t& stored = RequirePool(handle, attribute, value).attributes[attribute];
+  std::memcpy(&stored, value, SizeOfPoolAttribute(attribute));  // Little-endian.
+}
+
+void cuMemAllocFromPoolAsync(DevicePointer* address, size_t size, Handle handle, Handle stream) {
+  RequireStream(stream);
+  const auto& pool = Get<Pool>(handle, CUDA_ERROR_INVALID_VALUE);
+  Give(address, 0);
+  if (size == 0) return;
+  auto memory = std::make_shared<DeviceMemory>(DeviceOf(pool), size);
+  *address = AddressOf(AddToContext(memory, "memory"));
+  memory->device = pool.device;
+}
+
+void cuMemAllocAsync(DevicePointer* address, size_t size, Handle stream) {
+  Handle pool = nullptr;
+  cuDeviceGetMemPool(&pool, OrdinalOf(RequireContext().device));
+  cuMemAllocFromPoolAsync(address, size, pool, stream);
+}
+
+void cuMemFreeAsync(DevicePointer address, Handle stream) {
+  RequireStream(stream);
+  cuMemFree_v2(address);
+}
+
+// Only kernels read a texture, so its description is not looked at.
+void cuTexObjectCreate(unsigned long long* texture, const void* resource, const void* sampling, const void* /*view*/) {
+  RequireContext();
+  Check(texture != nullptr && resource != nullptr && sampling != nullptr, CUDA_ERROR_INVALID_VALUE);
+  *texture = AddressOf(AddToContext(std::make_shared<Texture>(), "texture"));
+}
+
+void cuTexObjectDestroy(unsigned long long texture) {
+  RequireContext();
+  if (texture != 0) Release<Texture>(HandleAt(texture), CUDA_ERROR_INVALID_VALUE);
 }
 
 }  // namespace mock::cuda

@@ -1,15 +1,16 @@
-// Modules and launches. No kernel runs.
-#include <algorithm>
+// Modules, libraries and the linker. Nothing is compiled.
 #include <cstdio>
 #include <cstring>
-#include <fstream>
-#include <iterator>
 
-#include "cuda_call.h"
+#include "cuda_kernel.h"
+#include "files.h"
+#include "simulator.h"
 #include "source.h"
 
 namespace mock::cuda {
 namespace {
+
+constexpr char kElfMagic[] = "\177ELF";
 
 struct Module : Object {
   // Absent for a binary image, which the mock does not read: any name is then found.
@@ -17,28 +18,33 @@ struct Module : Object {
   std::map<std::string, Handle> functions;
 };
 
-// It belongs to its module, so it has no kind and is no leak of its own.
-struct Function : Object {
-  bool takes_params = false;
+struct Linker : Object {
+  std::string image;
 };
 
-int Load(Request& request, Handle* handle, const char* image) {
-  if (image == nullptr) return CUDA_ERROR_INVALID_VALUE;
-  auto loaded = std::make_shared<Module>();
-  const bool binary = std::strncmp(image, "\177ELF", 4) == 0 || std::strncmp(image, "\x50\xed\x55\xba", 4) == 0;
-  if (!binary) {
-    if (std::strstr(image, ".version") == nullptr) return CUDA_ERROR_INVALID_IMAGE;
-    Source source = ReadSource(image);
-    request.log = std::strstr(image, ".target") == nullptr ? "error: no .target directive" : source.log;
-    if (!request.log.empty()) return CUDA_ERROR_INVALID_PTX;
-    loaded->kernels = std::move(source.kernels);
-  }
-  return Create(handle, loaded, "module", request.name);
+bool IsBinary(const char* image) {
+  // A cubin, a fat binary, and the compiler's wrapper of one.
+  const auto starts = [&](const char* magic) { return std::strncmp(image, magic, 4) == 0; };
+  return starts(kElfMagic) || starts("\x50\xed\x55\xba") || starts("\xb1\x43\x62\x46");
 }
 
-// Hands the log to the caller's JIT buffer, if the options name one.
-void GiveJitLog(const std::string& log, unsigned count, const int* options, void** values) {
+std::shared_ptr<Module> Read(const void* data) {
+  Check(data != nullptr, CUDA_ERROR_INVALID_VALUE);
+  const auto* image = static_cast<const char*>(data);
+  auto loaded = std::make_shared<Module>();
+  if (IsBinary(image)) return loaded;
+  Check(std::strstr(image, ".version") != nullptr, CUDA_ERROR_INVALID_IMAGE);
+  Source source = ReadSource(image);
+  CurrentCall().log = std::strstr(image, ".target") == nullptr ? "error: no .target directive" : source.log;
+  Check(CurrentCall().log.empty(), CUDA_ERROR_INVALID_PTX);
+  loaded->kernels = std::move(source.kernels);
+  return loaded;
+}
+
+// Hands the call's log to the client's JIT buffer, if the options name one.
+void GiveJitLog(unsigned count, const int* options, void** values) {
   if (options == nullptr || values == nullptr) return;
+  const std::string& log = CurrentCall().log;
   const int* end = options + count;
   const int* buffer = std::find(options, end, CU_JIT_ERROR_LOG_BUFFER);
   const int* size = std::find(options, end, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
@@ -48,80 +54,112 @@ void GiveJitLog(const std::string& log, unsigned count, const int* options, void
   values[size - options] = HandleAt(std::min<size_t>(log.size(), capacity));
 }
 
-bool Allows(const Device& device, const std::array<unsigned, 3>& grid, const std::array<unsigned, 3>& block) {
-  double threads = 1;
-  for (size_t axis = 0; axis < 3; axis++) {
-    if (grid[axis] == 0 || grid[axis] > device.max_group_counts[axis]) return false;
-    if (block[axis] == 0 || block[axis] > device.max_local_sizes[axis]) return false;
-    threads *= block[axis];
+void Unload(Handle handle) {
+  for (const auto& [name, function] : Get<Module>(handle, CUDA_ERROR_INVALID_HANDLE).functions) {
+    TheObjects().Release(function);
   }
-  return threads <= static_cast<double>(device.max_group_size);
+  TheObjects().Release(handle);
+}
+
+void FindFunction(Handle* handle, Handle owner, const char* name) {
+  Check(handle != nullptr && name != nullptr, CUDA_ERROR_INVALID_VALUE);
+  auto& loaded = Get<Module>(owner, CUDA_ERROR_INVALID_HANDLE);
+  auto kernel = std::make_shared<Kernel>();
+  kernel->context = loaded.context;
+  if (loaded.kernels) {
+    const KernelSignature* signature = FindKernel(*loaded.kernels, name);
+    if (signature == nullptr) Fail(CUDA_ERROR_NOT_FOUND);
+    kernel->takes_params = !signature->params.empty();
+  }
+  Handle& known = loaded.functions[name];
+  if (known == nullptr) known = TheObjects().Add(kernel, "");
+  *handle = known;
 }
 
 }  // namespace
 
-GPU_MOCK_API int cuModuleLoadData(Handle* handle, const void* image) {
-  Request request(__func__, Needs::kContext);
-  return Run(request, [&](Machine&) { return Load(request, handle, static_cast<const char*>(image)); });
+void cuModuleLoadData(Handle* handle, const void* image) {
+  RequireContext();
+  const std::shared_ptr<Module> loaded = Read(image);
+  Check(handle != nullptr, CUDA_ERROR_INVALID_VALUE);
+  *handle = AddToContext(loaded, "module");
 }
 
-GPU_MOCK_API int cuModuleLoadDataEx(Handle* handle, const void* image, unsigned count, int* options, void** values) {
-  Request request(__func__, Needs::kContext);
-  const int status = Run(request, [&](Machine&) { return Load(request, handle, static_cast<const char*>(image)); });
-  GiveJitLog(request.log, count, options, values);
-  return status;
+void cuModuleLoadDataEx(Handle* handle, const void* image, unsigned count, int* options, void** values) {
+  try {
+    MeetFault(CudaBackend());
+    cuModuleLoadData(handle, image);
+  } catch (const Failure&) {
+    GiveJitLog(count, options, values);
+    throw;
+  }
+  GiveJitLog(count, options, values);
 }
 
-GPU_MOCK_API int cuModuleLoad(Handle* handle, const char* path) {
-  Request request(__func__, Needs::kContext);
-  return Run(request, [&](Machine&) {
-    if (path == nullptr) return CUDA_ERROR_INVALID_VALUE;
-    std::ifstream file(path, std::ios::binary);
-    if (!file) return CUDA_ERROR_FILE_NOT_FOUND;
-    return Load(request, handle, std::string(std::istreambuf_iterator<char>(file), {}).c_str());
-  });
+void cuModuleLoad(Handle* handle, const char* path) {
+  RequireContext();
+  Check(path != nullptr, CUDA_ERROR_INVALID_VALUE);
+  const std::optional<std::string> image = ReadFile(path);
+  if (!image) Fail(CUDA_ERROR_FILE_NOT_FOUND);
+  cuModuleLoadData(handle, image->c_str());
 }
 
-GPU_MOCK_API int cuModuleUnload(Handle handle) {
-  return Run({__func__, Needs::kContext}, [&](Machine& machine) {
-    const auto* loaded = Find<Module>(handle);
-    if (loaded == nullptr) return CUDA_ERROR_INVALID_HANDLE;
-    for (const auto& [name, function] : loaded->functions) machine.objects.Release<Function>(function);
-    machine.objects.Release<Module>(handle);
-    return 0;
-  });
+void cuModuleUnload(Handle handle) {
+  RequireContext();
+  Unload(handle);
 }
 
-GPU_MOCK_API int cuModuleGetFunction(Handle* handle, Handle owner, const char* name) {
-  return Run({__func__, Needs::kContext}, [&](Machine&) {
-    if (handle == nullptr || name == nullptr) return CUDA_ERROR_INVALID_VALUE;
-    auto* loaded = Find<Module>(owner);
-    if (loaded == nullptr) return CUDA_ERROR_INVALID_HANDLE;
-    auto function = std::make_shared<Function>();
-    if (loaded->kernels) {
-      const KernelSignature* kernel = FindKernel(*loaded->kernels, name);
-      if (kernel == nullptr) return CUDA_ERROR_NOT_FOUND;
-      function->takes_params = !kernel->params.empty();
-    }
-    Handle& known = loaded->functions[name];
-    if (known == nullptr) known = Add(function, "cuda", "", "", loaded->context);
-    return Give(handle, known);
-  });
+void cuModuleGetFunction(Handle* handle, Handle owner, const char* name) {
+  RequireContext();
+  FindFunction(handle, owner, name);
 }
 
-GPU_MOCK_API int cuLaunchKernel(Handle handle, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                                unsigned block_y, unsigned block_z, unsigned shared_bytes, Handle stream, void** params,
-                                void** extra) {
-  return Run({__func__, Needs::kContext}, [&](Machine&) {
-    const auto* function = Find<Function>(handle);
-    if (function == nullptr || function->context != CurrentContext() || !IsStream(stream)) {
-      return CUDA_ERROR_INVALID_HANDLE;
-    }
-    const bool params_right = params != nullptr ? extra == nullptr : extra != nullptr || !function->takes_params;
-    const bool fits = shared_bytes <= kSharedMemoryBytes &&
-                      Allows(CurrentDevice(), {grid_x, grid_y, grid_z}, {block_x, block_y, block_z});
-    return params_right && fits ? 0 : CUDA_ERROR_INVALID_VALUE;
-  });
+void cuLibraryLoadData(Handle* handle, const void* image, int*, void**, unsigned, int*, void**, unsigned) {
+  RequireInit();
+  Check(handle != nullptr, CUDA_ERROR_INVALID_VALUE);
+  *handle = TheObjects().Add(Read(image), "module");
+}
+
+void cuLibraryUnload(Handle handle) {
+  RequireInit();
+  Unload(handle);
+}
+
+void cuLibraryGetKernel(Handle* handle, Handle owner, const char* name) {
+  RequireInit();
+  FindFunction(handle, owner, name);
+}
+
+void cuLinkCreate_v2(unsigned /*count*/, int* /*options*/, void** /*values*/, Handle* handle) {
+  RequireContext();
+  Check(handle != nullptr, CUDA_ERROR_INVALID_VALUE);
+  *handle = AddToContext(std::make_shared<Linker>(), "linker");
+}
+
+// The result is for the mock alone: the PTX of all inputs, or with any other input the mark of a binary.
+void cuLinkAddData_v2(Handle handle, int type, void* data, size_t size, const char* /*name*/, unsigned, int*, void**) {
+  RequireContext();
+  std::string& image = Get<Linker>(handle, CUDA_ERROR_INVALID_HANDLE).image;
+  Check(data != nullptr && size > 0, CUDA_ERROR_INVALID_VALUE);
+  if (type != CU_JIT_INPUT_PTX) {
+    image.insert(0, kElfMagic);
+    return;
+  }
+  const std::string text(static_cast<const char*>(data), size);
+  Read(text.c_str());
+  image.append(text.c_str()).append("\n");
+}
+
+void cuLinkComplete(Handle handle, void** image, size_t* size) {
+  RequireContext();
+  std::string& linked = Get<Linker>(handle, CUDA_ERROR_INVALID_HANDLE).image;
+  Give(image, linked.data());
+  Offer(size, linked.size() + 1);
+}
+
+void cuLinkDestroy(Handle handle) {
+  RequireContext();
+  Release<Linker>(handle, CUDA_ERROR_INVALID_HANDLE);
 }
 
 }  // namespace mock::cuda

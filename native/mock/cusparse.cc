@@ -1,18 +1,19 @@
 // The handle, descriptors and SpMV. The product is checked, and not computed.
-#include "../abi/cusparse.h"
+#include "cuda_library.h"
+#include "cuda_memory.h"
+#include "cuda_stream.h"
+#include "simulator.h"
 
-#include "cuda_call.h"
-#include "status_strings.h"
-
-namespace mock::cusparse {
+namespace mock {
+namespace cusparse {
 namespace {
 
-using namespace vendor::cusparse;
-
-constexpr int kVersion[] = {12, 7, 9};
+constexpr int kVersion = 120709;
 constexpr size_t kWorkspaceBytes = 64;
+constexpr int kInvalid = CUSPARSE_STATUS_INVALID_VALUE;
+constexpr const char* kUnknownCode = "unrecognized error code";
 
-struct Library : Object {};
+struct Session : Object {};
 struct LegacyMatrix : Object {};
 
 struct Matrix : Object {
@@ -26,129 +27,122 @@ struct Vector : Object {
   void* values = nullptr;
 };
 
-template <class Body>
-int Run(const char* call, Body body) {
-  return Recorded(call, CUSPARSE_STATUS_ALLOC_FAILED, [&](Machine& machine) {
-    const std::optional<Fault> fault = machine.TakeFault(call, 0);
-    return fault ? static_cast<int>(fault->status) : body(machine);
-  });
+void Create(Handle* handle, std::shared_ptr<Object> object, const char* kind) {
+  Check(handle != nullptr, kInvalid);
+  *handle = TheObjects().Add(std::move(object), kind);
 }
 
 template <class Type>
-int Create(const char* call, const char* kind, Handle* handle, bool valid, Type object) {
-  return Run(call, [&](Machine&) {
-    if (handle == nullptr || !valid) return CUSPARSE_STATUS_INVALID_VALUE;
-    *handle = Add(std::make_shared<Type>(std::move(object)), "cusparse", kind, call, nullptr);
-    return 0;
-  });
+void Destroy(const void* handle) {
+  if (handle != nullptr) Release<Type>(handle, kInvalid);
 }
 
-template <class Type>
-int Destroy(const char* call, Handle handle) {
-  return Run(call, [&](Machine& machine) {
-    return handle == nullptr || machine.objects.Release<Type>(handle) ? 0 : CUSPARSE_STATUS_INVALID_VALUE;
-  });
+void CheckValues(const void* values, int type) {
+  constexpr std::pair<int, uint64_t> kSizes[] = {
+      {CUDA_R_8I, 1},  {CUDA_R_16F, 2}, {CUDA_R_16BF, 2}, {CUDA_C_16F, 4}, {CUDA_C_16BF, 4},
+      {CUDA_R_32I, 4}, {CUDA_R_32F, 4}, {CUDA_C_32F, 8},  {CUDA_R_64F, 8}, {CUDA_C_64F, 16},
+  };
+  const auto fits = [&](const auto& row) { return row.first == type && AddressOf(values) % row.second == 0; };
+  Check(std::any_of(std::begin(kSizes), std::end(kSizes), fits), kInvalid);
 }
 
-int CheckProduct(Handle library, int operation, const void* alpha, Handle a, Handle x, const void* beta, Handle y) {
-  const auto* matrix = Find<Matrix>(a);
-  const auto* in = Find<Vector>(x);
-  const auto* out = Find<Vector>(y);
-  if (Find<Library>(library) == nullptr || alpha == nullptr || beta == nullptr || matrix == nullptr || in == nullptr ||
-      out == nullptr) {
-    return CUSPARSE_STATUS_INVALID_VALUE;
-  }
+// Whether indexes of a type are aligned, and can count that far.
+void CheckIndexes(const void* indexes, int type, int64_t largest) {
+  Check(type >= CUSPARSE_INDEX_16U && type <= CUSPARSE_INDEX_64I, kInvalid);
+  Check(AddressOf(indexes) % (uint64_t{1} << type) == 0, kInvalid);
+  Check(type == CUSPARSE_INDEX_64I || largest <= (type == CUSPARSE_INDEX_32I ? INT32_MAX : UINT16_MAX), kInvalid);
+}
+
+void CheckProduct(Handle session, int operation, const void* alpha, const void* a, const void* x, const void* beta,
+                  const void* y) {
+  Get<Session>(session, kInvalid);
+  Check(alpha != nullptr && beta != nullptr, kInvalid);
+  const auto& matrix = Get<Matrix>(a, kInvalid);
   const bool transposed = operation != CUSPARSE_OPERATION_NON_TRANSPOSE;
-  const bool fits = (transposed ? out : in)->size == matrix->columns && (transposed ? in : out)->size == matrix->rows;
-  return fits ? 0 : CUSPARSE_STATUS_INVALID_VALUE;
-}
-
-const char* StringOf(int code, const char* StatusStrings::*field) {
-  const StatusStrings* strings = StringsOf(cusparse_strings, code);
-  return strings != nullptr ? strings->*field : "unrecognized error code";
+  Check(Get<Vector>(transposed ? y : x, kInvalid).size == matrix.columns, kInvalid);
+  Check(Get<Vector>(transposed ? x : y, kInvalid).size == matrix.rows, kInvalid);
 }
 
 }  // namespace
 
-GPU_MOCK_API const char* cusparseGetErrorName(int code) { return StringOf(code, &StatusStrings::name); }
+const char* cusparseGetErrorName(int code) { return StatusName(Library::cusparse, code, kUnknownCode); }
 
-GPU_MOCK_API const char* cusparseGetErrorString(int code) { return StringOf(code, &StatusStrings::text); }
+const char* cusparseGetErrorString(int code) { return StatusText(Library::cusparse, code, kUnknownCode); }
 
-GPU_MOCK_API int cusparseGetProperty(int property, int* value) {
-  return Run(__func__, [&](Machine&) {
-    if (property < MAJOR_VERSION || property > PATCH_LEVEL) return CUSPARSE_STATUS_INVALID_VALUE;
-    return Store(value, kVersion[property], CUSPARSE_STATUS_INVALID_VALUE);
-  });
-}
+void cusparseGetProperty(int part, int* value) { cuda::GiveVersionPart(kVersion, part, value, kInvalid); }
 
 // Like the real one, it starts CUDA itself, and fails where that cannot be done.
-GPU_MOCK_API int cusparseCreate(Handle* handle) {
-  const char* call = __func__;
-  return Run(call, [&](Machine& machine) {
-    if (handle == nullptr) return CUSPARSE_STATUS_INVALID_VALUE;
-    if (cuda::InitStatus() != 0 || machine.poison != 0) return CUSPARSE_STATUS_NOT_INITIALIZED;
-    machine.cuda_initialized = true;
-    *handle = Add(std::make_shared<Library>(), "cusparse", "handle", call, nullptr);
-    return 0;
-  });
+void cusparseCreate(Handle* handle) {
+  Check(handle != nullptr, kInvalid);
+  Check(cuda::InitStatus() == 0 && cuda::CanRun(CusparseBackend()), CUSPARSE_STATUS_NOT_INITIALIZED);
+  cuda::TheDriver().initialized = true;
+  Create(handle, std::make_shared<Session>(), "handle");
 }
 
-GPU_MOCK_API int cusparseDestroy(Handle handle) { return Destroy<Library>(__func__, handle); }
+void cusparseDestroy(Handle handle) { Destroy<Session>(handle); }
 
-GPU_MOCK_API int cusparseSetStream(Handle handle, Handle stream) {
-  return Run(__func__, [&](Machine&) {
-    return Find<Library>(handle) != nullptr && cuda::IsStream(stream) ? 0 : CUSPARSE_STATUS_INVALID_VALUE;
-  });
+void cusparseSetStream(Handle handle, Handle stream) {
+  Get<Session>(handle, kInvalid);
+  Check(cuda::IsStream(stream), kInvalid);
 }
 
-GPU_MOCK_API int cusparseCreateMatDescr(Handle* handle) {
-  return Create(__func__, "descriptor", handle, true, LegacyMatrix());
+void cusparseCreateMatDescr(Handle* handle) { Create(handle, std::make_shared<LegacyMatrix>(), "descriptor"); }
+
+void cusparseDestroyMatDescr(Handle handle) { Destroy<LegacyMatrix>(handle); }
+
+void cusparseCreateCsr(Handle* handle, int64_t rows, int64_t columns, int64_t non_zeros, void* offsets, void* indexes,
+                       void* values, int offset_type, int index_type, int base, int value_type) {
+  Check(rows >= 0 && columns >= 0 && non_zeros >= 0, kInvalid);
+  Check(static_cast<uint64_t>(non_zeros) <= Product(rows, columns), kInvalid);
+  Check(base == CUSPARSE_INDEX_BASE_ZERO || base == CUSPARSE_INDEX_BASE_ONE, kInvalid);
+  CheckIndexes(offsets, offset_type, non_zeros);
+  CheckIndexes(indexes, index_type, std::max(rows, columns));
+  CheckValues(values, value_type);
+  Check(offset_type == index_type, CUSPARSE_STATUS_NOT_SUPPORTED);
+  auto matrix = std::make_shared<Matrix>();
+  matrix->rows = rows;
+  matrix->columns = columns;
+  if (non_zeros > 0) matrix->arrays = {offsets, indexes, values};
+  Create(handle, matrix, "matrix");
 }
 
-GPU_MOCK_API int cusparseDestroyMatDescr(Handle handle) { return Destroy<LegacyMatrix>(__func__, handle); }
+void cusparseDestroySpMat(const void* handle) { Destroy<Matrix>(handle); }
 
-GPU_MOCK_API int cusparseCreateCsr(Handle* handle, int64_t rows, int64_t columns, int64_t non_zeros, void* offsets,
-                                   void* indices, void* values, int /*offset_type*/, int /*index_type*/, int /*base*/,
-                                   int /*value_type*/) {
-  Matrix matrix;
-  matrix.rows = rows;
-  matrix.columns = columns;
-  if (non_zeros > 0) matrix.arrays = {offsets, indices, values};
-  const bool valid = rows >= 0 && columns >= 0 && non_zeros >= 0 &&
-                     static_cast<double>(non_zeros) <= static_cast<double>(rows) * static_cast<double>(columns);
-  return Create(__func__, "matrix", handle, valid, matrix);
+void cusparseCreateDnVec(Handle* handle, int64_t size, void* values, int value_type) {
+  Check(size >= 0, kInvalid);
+  CheckValues(values, value_type);
+  auto vector = std::make_shared<Vector>();
+  vector->size = size;
+  vector->values = values;
+  Create(handle, vector, "vector");
 }
 
-GPU_MOCK_API int cusparseDestroySpMat(Handle handle) { return Destroy<Matrix>(__func__, handle); }
+void cusparseDestroyDnVec(const void* handle) { Destroy<Vector>(handle); }
 
-GPU_MOCK_API int cusparseCreateDnVec(Handle* handle, int64_t size, void* values, int /*value_type*/) {
-  Vector vector;
-  vector.size = size;
-  vector.values = values;
-  return Create(__func__, "vector", handle, size >= 0, vector);
+void cusparseSpMV_bufferSize(Handle session, int operation, const void* alpha, const void* a, const void* x,
+                             const void* beta, Handle y, int /*type*/, int /*algorithm*/, size_t* bytes) {
+  CheckProduct(session, operation, alpha, a, x, beta, y);
+  Check(bytes != nullptr, kInvalid);
+  *bytes = kWorkspaceBytes;
 }
 
-GPU_MOCK_API int cusparseDestroyDnVec(Handle handle) { return Destroy<Vector>(__func__, handle); }
-
-GPU_MOCK_API int cusparseSpMV_bufferSize(Handle library, int operation, const void* alpha, Handle a, Handle x,
-                                         const void* beta, Handle y, int /*type*/, int /*algorithm*/, size_t* bytes) {
-  return Run(__func__, [&](Machine&) {
-    const int status = CheckProduct(library, operation, alpha, a, x, beta, y);
-    return status != 0 ? status : Store(bytes, kWorkspaceBytes, CUSPARSE_STATUS_INVALID_VALUE);
-  });
+void cusparseSpMV(Handle session, int operation, const void* alpha, const void* a, const void* x, const void* beta,
+                  Handle y, int /*type*/, int /*algorithm*/, void* workspace) {
+  CheckProduct(session, operation, alpha, a, x, beta, y);
+  std::vector<void*> arrays = Get<Matrix>(a, kInvalid).arrays;
+  if (!arrays.empty()) {
+    arrays.insert(arrays.end(), {Get<Vector>(x, kInvalid).values, Get<Vector>(y, kInvalid).values, workspace});
+  }
+  Check(cuda::CanRun(CusparseBackend()) && std::all_of(arrays.begin(), arrays.end(), cuda::IsOnDevice),
+        CUSPARSE_STATUS_EXECUTION_FAILED);
 }
 
-GPU_MOCK_API int cusparseSpMV(Handle library, int operation, const void* alpha, Handle a, Handle x, const void* beta,
-                              Handle y, int /*type*/, int /*algorithm*/, void* workspace) {
-  return Run(__func__, [&](Machine& machine) {
-    if (const int status = CheckProduct(library, operation, alpha, a, x, beta, y)) return status;
-    std::vector<void*> arrays = Find<Matrix>(a)->arrays;
-    if (!arrays.empty()) arrays.insert(arrays.end(), {Find<Vector>(x)->values, Find<Vector>(y)->values, workspace});
-    const auto on_device = [](void* array) { return cuda::RangeAt(AddressOf(array), 1).first != nullptr; };
-    return machine.poison == 0 && std::all_of(arrays.begin(), arrays.end(), on_device)
-               ? 0
-               : CUSPARSE_STATUS_EXECUTION_FAILED;
-  });
+}  // namespace cusparse
+
+const Backend& CusparseBackend() {
+  static const auto* const backend = new cuda::LibraryBackend(
+      {CUSPARSE_STATUS_NOT_SUPPORTED, CUSPARSE_STATUS_ALLOC_FAILED, CUSPARSE_STATUS_INTERNAL_ERROR});
+  return *backend;
 }
 
-}  // namespace mock::cusparse
+}  // namespace mock

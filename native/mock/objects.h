@@ -1,85 +1,111 @@
+// What clients create and have to release.
 #pragma once
 
 #include <cstdint>
-#include <iterator>
+#include <functional>
 #include <map>
 #include <memory>
 #include <utility>
 
-#include "../abi/function.h"
+#include "call.h"
+#include "machine.h"
 
 namespace mock {
 
-using vendor::Handle;
-
-// Something that a client creates and has to release.
 struct Object {
+  Object() = default;
+  Object(const Object&) = delete;
+  Object& operator=(const Object&) = delete;
   virtual ~Object() = default;
 
-  const char* library = "";
+  // Called where the mock is reset while the client still holds the object.
+  virtual void Abandon() {}
+
+  // The call by which the client made it, and when.
+  const Function* origin = nullptr;
+  uint64_t serial = 0;
   // Empty for what the client need not release.
   const char* kind = "";
-  const char* call = "";
   Handle context = nullptr;
   int device = 0;
-  // The memory that it holds.
+  // The addresses that it covers, and for leaks() the memory that it holds.
   uint64_t bytes = 0;
   int references = 1;
 };
 
-inline uintptr_t AddressOf(const void* handle) { return reinterpret_cast<uintptr_t>(handle); }
-inline Handle HandleAt(uint64_t address) { return reinterpret_cast<Handle>(static_cast<uintptr_t>(address)); }
+// Takes bytes of a device's memory for as long as it lives.
+class DeviceShare {
+ public:
+  DeviceShare(const Device& device, uint64_t bytes, int if_full) : used_(device.used), bytes_(bytes) {
+    Check(bytes <= device.FreeMemory(), if_full);
+    *used_ += bytes_;
+  }
+  DeviceShare(const DeviceShare&) = delete;
+  DeviceShare& operator=(const DeviceShare&) = delete;
+  ~DeviceShare() { *used_ -= bytes_; }
+
+ private:
+  std::shared_ptr<uint64_t> used_;
+  uint64_t bytes_;
+};
 
 // All live objects. A handle is a number that is never used twice and never dereferenced, so a stale or made-up
 // one is merely not found. Device pointers are handles too, and leave room for their bytes.
 class Objects {
  public:
-  using Map = std::map<uintptr_t, std::shared_ptr<Object>>;
+  using Map = std::map<uint64_t, std::shared_ptr<Object>>;
 
-  Handle Add(std::shared_ptr<Object> object) {
-    const uintptr_t address = next_;
-    next_ += (object->bytes / kAlignment + 2) * kAlignment;
-    live_[address] = std::move(object);
-    return HandleAt(address);
+  // Whether a range can be the client's own memory, unlike a null or stale device pointer.
+  static bool CanBeOnHost(uint64_t address, uint64_t size) {
+    return address >= kFirstHostAddress && Fits(address, size, kFirstHandle);
   }
 
-  template <class Type>
-  [[nodiscard]] Type* Find(const void* handle) const {
-    const auto found = live_.find(AddressOf(handle));
-    return found == live_.end() ? nullptr : dynamic_cast<Type*>(found->second.get());
-  }
+  Handle Add(std::shared_ptr<Object> object, const char* kind, uint64_t alignment = kAlignment);
+  // For memory that the client dereferences, whose handle is its real address.
+  void AddAt(const void* address, std::shared_ptr<Object> object, const char* kind);
 
+  [[nodiscard]] Object* Find(const void* handle) const;
   // The object whose bytes hold `address`, and how far into them that is.
-  template <class Type>
-  [[nodiscard]] std::pair<Type*, uint64_t> FindAround(uint64_t address) const {
-    const auto after = live_.upper_bound(address);
-    if (after == live_.begin()) return {};
-    const auto& [start, object] = *std::prev(after);
-    return {address - start < object->bytes ? dynamic_cast<Type*>(object.get()) : nullptr, address - start};
-  }
+  [[nodiscard]] std::pair<Object*, uint64_t> FindAround(uint64_t address) const;
+  [[nodiscard]] bool Overlaps(uint64_t address, uint64_t size) const;
 
-  // Drops one reference. False where the handle is no live object of that type.
-  template <class Type>
-  bool Release(const void* handle) {
-    Type* object = Find<Type>(handle);
-    if (object != nullptr && --object->references == 0) live_.erase(AddressOf(handle));
-    return object != nullptr;
-  }
-
-  template <class Predicate>
-  void RemoveIf(Predicate doomed) {
-    for (auto entry = live_.begin(); entry != live_.end();) {
-      entry = doomed(*entry->second) ? live_.erase(entry) : std::next(entry);
-    }
-  }
+  // Drops one reference to a live object.
+  void Release(const void* handle);
+  void RemoveIf(const std::function<bool(const Object&)>& doomed);
+  void AbandonAll();
 
   [[nodiscard]] const Map& All() const { return live_; }
 
  private:
-  static constexpr uintptr_t kAlignment = 512;
+  static constexpr uint64_t kAlignment = 512;
+  static constexpr uint64_t kFirstHostAddress = 4096;
+  // Above every real address, and low enough for a JavaScript number.
+  static constexpr uint64_t kFirstHandle = sizeof(void*) == 8 ? uint64_t{1} << 48 : 0xC0000000;
 
   Map live_;
-  uintptr_t next_ = uintptr_t{1} << (sizeof(void*) * 5);
+  uint64_t next_ = kFirstHandle;
+  uint64_t made_ = 0;
 };
+
+Objects& TheObjects();
+
+// Null where the handle is no live object of that type.
+template <class Type>
+Type* Find(const void* handle) {
+  return dynamic_cast<Type*>(TheObjects().Find(handle));
+}
+
+template <class Type>
+Type& Get(const void* handle, int if_invalid) {
+  Type* object = Find<Type>(handle);
+  Check(object != nullptr, if_invalid);
+  return *object;
+}
+
+template <class Type>
+void Release(const void* handle, int if_invalid) {
+  Get<Type>(handle, if_invalid);
+  TheObjects().Release(handle);
+}
 
 }  // namespace mock

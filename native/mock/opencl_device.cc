@@ -1,7 +1,7 @@
 // Platforms and devices.
 #include <algorithm>
 
-#include "opencl_call.h"
+#include "opencl.h"
 
 namespace mock::opencl {
 namespace {
@@ -10,6 +10,24 @@ constexpr uintptr_t kFirstPlatform = 0x100000;
 constexpr uintptr_t kFirstDevice = 0x200000;
 constexpr const char* kVersion = "OpenCL 3.0 gpu-errors mock";
 constexpr uint32_t kNumericVersion = 3U << 22;
+
+struct Extension {
+  uint32_t version;
+  char name[64];
+};
+
+// Those that OpenCL C has had since 1.1, and that clients still look for by name.
+constexpr Extension kExtensions[] = {
+    {1U << 22, "cl_khr_byte_addressable_store"},        {1U << 22, "cl_khr_global_int32_base_atomics"},
+    {1U << 22, "cl_khr_global_int32_extended_atomics"}, {1U << 22, "cl_khr_local_int32_base_atomics"},
+    {1U << 22, "cl_khr_local_int32_extended_atomics"},
+};
+
+std::string ExtensionNames() {
+  std::string names;
+  for (const Extension& extension : kExtensions) names.append(names.empty() ? "" : " ").append(extension.name);
+  return names;
+}
 
 // The rest of what OpenCL 3.0 lets a client ask, as runs of parameters that share an answer of `size` bytes.
 // The device has no images, pipes, sub-devices or shared virtual memory.
@@ -48,7 +66,6 @@ constexpr Constants kDeviceConstants[] = {
     {0x1026, 0x1028, 4, 1},            // little-endian, available, compiler
     {0x1029, 0x1029, 8, 1},            // execution capabilities
     {0x102A, 0x102A, 8, 2},            // queue properties
-    {0x1030, 0x1030, 1, 0},            // extensions
     {0x1032, 0x1033, 8, 0},            // double and half precision
     {0x1034, 0x1035, 4, 0},            // half width, unified memory
     {0x1036, 0x103A, 4, 1},            // native vector widths
@@ -68,7 +85,7 @@ constexpr Constants kDeviceConstants[] = {
     {0x105B, 0x105B, 1, 0},            // intermediate languages
     {0x105C, 0x105D, 4, 0},            // sub-groups
     {0x105E, 0x105E, 4, kNumericVersion},
-    {0x1060, 0x1062, 0, 0},       // versioned lists
+    {0x1061, 0x1062, 0, 0},       // versioned lists
     {0x1063, 0x1063, 8, 17},      // atomic memory capabilities
     {0x1064, 0x1064, 8, 19},      // atomic fence capabilities
     {0x1066, 0x1066, 0, 0},       // OpenCL C versions
@@ -88,11 +105,11 @@ constexpr Constants kPlatformConstants[] = {
 };
 
 template <size_t Count>
-int AnswerConstant(const Constants (&table)[Count], uint32_t param, const Answer& answer) {
+void AnswerConstant(const Constants (&table)[Count], uint32_t param, const Answer& answer) {
   for (const Constants& row : table) {
     if (param >= row.first && param <= row.last) return answer.Bytes(&row.value, row.size);  // Little-endian.
   }
-  return CL_INVALID_VALUE;
+  Fail(CL_INVALID_VALUE);
 }
 
 size_t PlatformCount() { return TheMachine().scenario == "no-platform" ? 0 : TheMachine().platforms.size(); }
@@ -100,14 +117,19 @@ size_t PlatformCount() { return TheMachine().scenario == "no-platform" ? 0 : The
 // As with the usual loaders, null means the first platform.
 size_t PlatformIndex(Handle handle) { return handle == nullptr ? 0 : AddressOf(handle) - kFirstPlatform; }
 
-int GiveList(const std::vector<Handle>& list, uint32_t capacity, Handle* handles, uint32_t* count, int if_empty) {
-  if (handles != nullptr ? capacity == 0 : count == nullptr) return CL_INVALID_VALUE;
+void GiveList(const std::vector<Handle>& list, uint32_t capacity, Handle* handles, uint32_t* count, int if_empty) {
+  Check(handles != nullptr ? capacity > 0 : count != nullptr, CL_INVALID_VALUE);
   if (handles != nullptr) std::copy_n(list.begin(), std::min<size_t>(capacity, list.size()), handles);
-  Store(count, list.size(), 0);
-  return list.empty() ? if_empty : 0;
+  Offer(count, list.size());
+  Check(!list.empty(), if_empty);
 }
 
-int AnswerDevice(const Device& device, uint32_t param, const Answer& answer) {
+const Device& RequireDevice(Handle handle) {
+  Check(IndexOf(handle) >= 0, CL_INVALID_DEVICE);
+  return TheMachine().opencl_devices[IndexOf(handle)];
+}
+
+void AnswerDevice(const Device& device, uint32_t param, const Answer& answer) {
   const auto& [x, y, z] = device.max_local_sizes;
   switch (param) {
     case CL_DEVICE_TYPE:
@@ -124,6 +146,10 @@ int AnswerDevice(const Device& device, uint32_t param, const Answer& answer) {
       return answer.Text("FULL_PROFILE");
     case CL_DEVICE_OPENCL_C_VERSION:
       return answer.Text("OpenCL C 1.2 ");
+    case CL_DEVICE_EXTENSIONS:
+      return answer.Text(ExtensionNames());
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+      return answer.Of(kExtensions);
     case CL_DEVICE_PLATFORM:
       return answer.Of(PlatformHandle(device.platform));
     case CL_DEVICE_GLOBAL_MEM_SIZE:
@@ -146,76 +172,61 @@ Handle PlatformHandle(size_t index) { return HandleAt(kFirstPlatform + index); }
 
 bool IsPlatform(Handle handle) { return PlatformIndex(handle) < PlatformCount(); }
 
-Device* DeviceOf(Handle handle) {
-  std::vector<Device>& devices = TheMachine().opencl_devices;
-  const size_t index = AddressOf(handle) - kFirstDevice;
-  return index < devices.size() ? &devices[index] : nullptr;
+Handle DeviceHandle(int index) { return HandleAt(kFirstDevice + index); }
+
+int IndexOf(Handle device) {
+  const uint64_t index = AddressOf(device) - kFirstDevice;
+  return index < TheMachine().opencl_devices.size() ? static_cast<int>(index) : -1;
 }
 
-int ListDevices(Handle platform, uint64_t type, std::vector<Handle>& devices) {
+std::vector<Handle> ListDevices(Handle platform, uint64_t type) {
   constexpr uint64_t kAllTypes = 0x1F;
-  if (!IsPlatform(platform)) return CL_INVALID_PLATFORM;
-  if (type != CL_DEVICE_TYPE_ALL && (type == 0 || type > kAllTypes)) return CL_INVALID_DEVICE_TYPE;
+  Check(IsPlatform(platform), CL_INVALID_PLATFORM);
+  Check(type == CL_DEVICE_TYPE_ALL || (type != 0 && type <= kAllTypes), CL_INVALID_DEVICE_TYPE);
   const Machine& machine = TheMachine();
+  std::vector<Handle> devices;
   for (size_t index = 0; machine.scenario != "no-device" && index < machine.opencl_devices.size(); index++) {
     const Device& device = machine.opencl_devices[index];
     const bool wanted = (type & device.type) != 0 || ((type & CL_DEVICE_TYPE_DEFAULT) != 0 && devices.empty());
     if (wanted && static_cast<size_t>(device.platform) == PlatformIndex(platform)) {
-      devices.push_back(HandleAt(kFirstDevice + index));
+      devices.push_back(DeviceHandle(static_cast<int>(index)));
     }
   }
-  return 0;
+  return devices;
 }
 
-GPU_MOCK_API int clGetPlatformIDs(uint32_t capacity, Handle* platforms, uint32_t* count) {
-  return Run(__func__, [&] {
-    std::vector<Handle> list(PlatformCount());
-    for (size_t index = 0; index < list.size(); index++) list[index] = PlatformHandle(index);
-    return GiveList(list, capacity, platforms, count, CL_PLATFORM_NOT_FOUND_KHR);
-  });
+void clGetPlatformIDs(uint32_t capacity, Handle* platforms, uint32_t* count) {
+  std::vector<Handle> list(PlatformCount());
+  for (size_t index = 0; index < list.size(); index++) list[index] = PlatformHandle(index);
+  GiveList(list, capacity, platforms, count, CL_PLATFORM_NOT_FOUND_KHR);
 }
 
-GPU_MOCK_API int clGetPlatformInfo(Handle handle, uint32_t param, size_t capacity, void* value, size_t* size) {
-  return Run(__func__, [&] {
-    if (!IsPlatform(handle)) return CL_INVALID_PLATFORM;
-    const Platform& platform = TheMachine().platforms[PlatformIndex(handle)];
-    const Answer answer{capacity, value, size};
-    if (param == CL_PLATFORM_NAME) return answer.Text(platform.name);
-    if (param == CL_PLATFORM_VENDOR) return answer.Text(platform.vendor);
-    if (param == CL_PLATFORM_VERSION) return answer.Text(kVersion);
-    if (param == CL_PLATFORM_PROFILE) return answer.Text("FULL_PROFILE");
-    return AnswerConstant(kPlatformConstants, param, answer);
-  });
+void clGetPlatformInfo(Handle handle, uint32_t param, size_t capacity, void* value, size_t* size) {
+  Check(IsPlatform(handle), CL_INVALID_PLATFORM);
+  const Platform& platform = TheMachine().platforms[PlatformIndex(handle)];
+  const Answer answer{capacity, value, size};
+  if (param == CL_PLATFORM_NAME) return answer.Text(platform.name);
+  if (param == CL_PLATFORM_VENDOR) return answer.Text(platform.vendor);
+  if (param == CL_PLATFORM_VERSION) return answer.Text(kVersion);
+  if (param == CL_PLATFORM_PROFILE) return answer.Text("FULL_PROFILE");
+  AnswerConstant(kPlatformConstants, param, answer);
 }
 
-GPU_MOCK_API int clGetDeviceIDs(Handle platform, uint64_t type, uint32_t capacity, Handle* devices, uint32_t* count) {
-  return Run(__func__, [&] {
-    std::vector<Handle> list;
-    const int status = ListDevices(platform, type, list);
-    return status != 0 ? status : GiveList(list, capacity, devices, count, CL_DEVICE_NOT_FOUND);
-  });
+void clGetDeviceIDs(Handle platform, uint64_t type, uint32_t capacity, Handle* devices, uint32_t* count) {
+  GiveList(ListDevices(platform, type), capacity, devices, count, CL_DEVICE_NOT_FOUND);
 }
 
-GPU_MOCK_API int clGetDeviceInfo(Handle handle, uint32_t param, size_t capacity, void* value, size_t* size) {
-  return Run(__func__, [&] {
-    const Device* device = DeviceOf(handle);
-    return device != nullptr ? AnswerDevice(*device, param, {capacity, value, size}) : CL_INVALID_DEVICE;
-  });
+void clGetDeviceInfo(Handle handle, uint32_t param, size_t capacity, void* value, size_t* size) {
+  AnswerDevice(RequireDevice(handle), param, {capacity, value, size});
 }
 
-GPU_MOCK_API int clRetainDevice(Handle device) {
-  return Run(__func__, [&] { return DeviceOf(device) != nullptr ? 0 : CL_INVALID_DEVICE; });
-}
+void clRetainDevice(Handle device) { RequireDevice(device); }
 
-GPU_MOCK_API int clReleaseDevice(Handle device) {
-  return Run(__func__, [&] { return DeviceOf(device) != nullptr ? 0 : CL_INVALID_DEVICE; });
-}
+void clReleaseDevice(Handle device) { RequireDevice(device); }
 
-// The mock has no extensions.
-GPU_MOCK_API void* clGetExtensionFunctionAddress(const char* /*name*/) { return nullptr; }
+// None of the mock's extensions has functions.
+void* clGetExtensionFunctionAddress(const char* /*name*/) { return nullptr; }
 
-GPU_MOCK_API void* clGetExtensionFunctionAddressForPlatform(Handle /*platform*/, const char* /*name*/) {
-  return nullptr;
-}
+void* clGetExtensionFunctionAddressForPlatform(Handle /*platform*/, const char* /*name*/) { return nullptr; }
 
 }  // namespace mock::opencl

@@ -1,176 +1,114 @@
-// Programs, kernels and launches. No kernel runs.
-#include <algorithm>
+// Programs, which are read and not compiled.
+#include "opencl_program.h"
 
-#include "opencl_call.h"
-#include "source.h"
+#include <algorithm>
+#include <string_view>
+
+#include "simulator.h"
 
 namespace mock::opencl {
 namespace {
 
-struct Program : Object {
-  Source source;
-  Handle target = nullptr;
-  int build_status = CL_BUILD_NONE;
-  std::string log;
-};
+// A binary is this mark and the source.
+constexpr std::string_view kBinaryMark = "gpu-errors mock\n";
 
-struct Kernel : Object {
-  KernelSignature signature;
-  Handle target = nullptr;
-  std::vector<bool> given;
-  // Its declaration was not found, so its arguments go unchecked.
-  bool opaque = false;
-};
-
-int CheckArgument(const std::vector<std::string>& param, size_t size, const void* value) {
-  const auto has = [&](const char* word) { return std::count(param.begin(), param.end(), word) > 0; };
-  if (has("local") || has("__local"))
-    return value != nullptr ? CL_INVALID_ARG_VALUE : size == 0 ? CL_INVALID_ARG_SIZE : 0;
-  if (has("*")) {
-    if (size != sizeof(Handle)) return CL_INVALID_ARG_SIZE;
-    Handle buffer = nullptr;
-    if (value != nullptr) std::memcpy(static_cast<void*>(&buffer), value, size);
-    return buffer == nullptr || Find<Buffer>(buffer) != nullptr ? 0 : CL_INVALID_MEM_OBJECT;
-  }
-  if (value == nullptr) return CL_INVALID_ARG_VALUE;
-  constexpr std::pair<const char*, size_t> kScalars[] = {{"char", 1}, {"uchar", 1}, {"short", 2},  {"ushort", 2},
-                                                         {"long", 8}, {"ulong", 8}, {"double", 8}, {"int", 4},
-                                                         {"uint", 4}, {"float", 4}};
-  for (const auto& [type, bytes] : kScalars) {
-    if (has(type)) return size == bytes ? 0 : CL_INVALID_ARG_SIZE;
-  }
-  return 0;
+Handle AddProgram(Handle owner, std::string text) {
+  auto program = MakeIn<Program>(owner);
+  program->source = ReadSource(text);
+  program->text = std::move(text);
+  return TheObjects().Add(program, "program");
 }
 
-int CheckGroups(const Device& device, uint32_t dimensions, const size_t* global, const size_t* local) {
-  double items = 1;
-  for (uint32_t axis = 0; axis < dimensions; axis++) items *= static_cast<double>(local[axis]);
-  if (items == 0 || items > static_cast<double>(device.max_group_size)) return CL_INVALID_WORK_GROUP_SIZE;
-  for (uint32_t axis = 0; axis < dimensions; axis++) {
-    if (local[axis] > static_cast<size_t>(device.max_local_sizes[axis])) return CL_INVALID_WORK_ITEM_SIZE;
-    if (global[axis] % local[axis] != 0 && device.non_uniform_groups == 0) return CL_INVALID_WORK_GROUP_SIZE;
+void CheckDevices(uint32_t count, const Handle* devices) {
+  for (uint32_t index = 0; index < count; index++) Check(IndexOf(devices[index]) >= 0, CL_INVALID_DEVICE);
+}
+
+void GiveBinaries(const Answer& answer, const std::string& binary, size_t count) {
+  Check(answer.value == nullptr || answer.capacity >= count * sizeof(char*), CL_INVALID_VALUE);
+  for (size_t index = 0; answer.value != nullptr && index < count; index++) {
+    if (char* target = static_cast<char**>(answer.value)[index]) binary.copy(target, binary.size());
   }
-  return 0;
+  Offer(answer.size, count * sizeof(char*));
 }
 
 }  // namespace
 
-GPU_MOCK_API Handle clCreateProgramWithSource(Handle owner, uint32_t count, const char** parts, const size_t* lengths,
-                                              int* errcode) {
-  return Create<Program>(__func__, "program", errcode, [&](auto& program) {
-    const auto* context = Find<Context>(owner);
-    if (context == nullptr) return CL_INVALID_CONTEXT;
-    if (count == 0 || parts == nullptr || std::count(parts, parts + count, nullptr) > 0) return CL_INVALID_VALUE;
-    std::string text;
-    for (uint32_t index = 0; index < count; index++) {
-      text.append(parts[index], lengths != nullptr && lengths[index] > 0 ? lengths[index] : std::strlen(parts[index]));
-    }
-    program = std::make_shared<Program>();
-    program->context = owner;
-    program->target = context->devices.front();
-    program->source = ReadSource(text);
-    return 0;
-  });
+Handle clCreateProgramWithSource(Handle owner, uint32_t count, const char** parts, const size_t* lengths) {
+  RequireContext(owner);
+  Check(count > 0 && parts != nullptr && std::count(parts, parts + count, nullptr) == 0, CL_INVALID_VALUE);
+  std::string text;
+  for (uint32_t index = 0; index < count; index++) {
+    text.append(parts[index], lengths != nullptr && lengths[index] > 0 ? lengths[index] : std::strlen(parts[index]));
+  }
+  return AddProgram(owner, text);
 }
 
-GPU_MOCK_API int clBuildProgram(Handle handle, uint32_t count, const Handle* devices, const char* /*options*/,
-                                BuildCallback notify, void* user_data) {
-  const char* call = __func__;
-  bool finished = false;
-  const int status = Recorded(call, CL_OUT_OF_HOST_MEMORY, [&](Machine& machine) {
-    const std::optional<Fault> fault = machine.TakeFault(call, 0);
-    auto* program = Find<Program>(handle);
-    if (program == nullptr) return fault ? static_cast<int>(fault->status) : CL_INVALID_PROGRAM;
-    if ((count == 0) != (devices == nullptr) || (notify == nullptr && user_data != nullptr)) return CL_INVALID_VALUE;
-    if (!std::all_of(devices, devices + count, DeviceOf)) return CL_INVALID_DEVICE;
-    program->log = fault ? fault->log : program->source.log;
-    const int built = fault ? static_cast<int>(fault->status) : program->log.empty() ? 0 : CL_BUILD_PROGRAM_FAILURE;
-    program->build_status = built == 0 ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
-    finished = true;
-    return built;
-  });
-  // Outside the lock, since the callback may wait for another thread.
-  if (finished && notify != nullptr) notify(handle, user_data);
-  return status;
+Handle clCreateProgramWithBinary(Handle owner, uint32_t count, const Handle* devices, const size_t* lengths,
+                                 const unsigned char** binaries, int32_t* statuses) {
+  RequireContext(owner);
+  Check(count > 0 && devices != nullptr && lengths != nullptr && binaries != nullptr, CL_INVALID_VALUE);
+  CheckDevices(count, devices);
+  std::string_view binary;
+  for (uint32_t index = 0; index < count; index++) {
+    Check(lengths[index] > 0 && binaries[index] != nullptr, CL_INVALID_VALUE);
+    binary = {reinterpret_cast<const char*>(binaries[index]), lengths[index]};
+    const int status = binary.substr(0, kBinaryMark.size()) == kBinaryMark ? 0 : CL_INVALID_BINARY;
+    if (statuses != nullptr) statuses[index] = status;
+    Must(status);
+  }
+  return AddProgram(owner, std::string(binary.substr(kBinaryMark.size())));
 }
 
-GPU_MOCK_API int clGetProgramBuildInfo(Handle handle, Handle device, uint32_t param, size_t capacity, void* value,
-                                       size_t* size) {
-  return With<Program>(__func__, handle, CL_INVALID_PROGRAM, [&](const Program& program) {
-    const Answer answer{capacity, value, size};
-    if (DeviceOf(device) == nullptr) return CL_INVALID_DEVICE;
-    if (param == CL_PROGRAM_BUILD_STATUS) return answer.Of(program.build_status);
-    return param == CL_PROGRAM_BUILD_LOG ? answer.Text(program.log) : CL_INVALID_VALUE;
-  });
+void clBuildProgram(Handle handle, uint32_t count, const Handle* devices, const char* options, void* notify,
+                    void* data) {
+  Call& call = CurrentCall();
+  if (Find<Program>(handle) == nullptr) MeetFault(OpenclBackend());
+  Program& program = RequireProgram(handle);
+  Check((count == 0) == (devices == nullptr) && (notify != nullptr || data == nullptr), CL_INVALID_VALUE);
+  CheckDevices(count, devices);
+  program.options = options != nullptr ? options : "";
+  program.log = call.fault ? call.fault->log : program.source.log;
+  program.build_status = call.fault || !program.log.empty() ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
+  if (notify != nullptr) call.afterwards = [=] { reinterpret_cast<void (*)(Handle, void*)>(notify)(handle, data); };
+  MeetFault(OpenclBackend());
+  Check(program.log.empty(), CL_BUILD_PROGRAM_FAILURE);
 }
 
-GPU_MOCK_API int clRetainProgram(Handle handle) { return Retain<Program>(__func__, handle, CL_INVALID_PROGRAM); }
+void clGetProgramInfo(Handle handle, uint32_t param, size_t capacity, void* value, size_t* size) {
+  const Program& program = RequireProgram(handle);
+  const Answer answer{capacity, value, size};
+  const std::vector<Handle>& devices = RequireContext(program.context).devices;
+  if (param == CL_PROGRAM_REFERENCE_COUNT) return answer.Of(program.references);
+  if (param == CL_PROGRAM_CONTEXT) return answer.Of(program.context);
+  if (param == CL_PROGRAM_NUM_DEVICES) return answer.Of(static_cast<uint32_t>(devices.size()));
+  if (param == CL_PROGRAM_DEVICES) return answer.List(devices);
+  if (param == CL_PROGRAM_SOURCE) return answer.Text(program.text);
 
-GPU_MOCK_API int clReleaseProgram(Handle handle) { return Release<Program>(__func__, handle, CL_INVALID_PROGRAM); }
+  const bool built = program.build_status == CL_BUILD_SUCCESS;
+  const std::string binary = built ? std::string(kBinaryMark) + program.text : "";
+  if (param == CL_PROGRAM_BINARY_SIZES) return answer.List(std::vector<size_t>(devices.size(), binary.size()));
+  if (param == CL_PROGRAM_BINARIES) return GiveBinaries(answer, binary, devices.size());
 
-GPU_MOCK_API Handle clCreateKernel(Handle owner, const char* name, int* errcode) {
-  return Create<Kernel>(__func__, "kernel", errcode, [&](auto& kernel) {
-    const auto* program = Find<Program>(owner);
-    if (program == nullptr) return CL_INVALID_PROGRAM;
-    if (name == nullptr) return CL_INVALID_VALUE;
-    if (program->build_status != CL_BUILD_SUCCESS) return CL_INVALID_PROGRAM_EXECUTABLE;
-    const KernelSignature* signature = FindKernel(program->source.kernels, name);
-    if (signature == nullptr && !program->source.has_macros) return CL_INVALID_KERNEL_NAME;
-    kernel = std::make_shared<Kernel>();
-    kernel->context = program->context;
-    kernel->target = program->target;
-    kernel->signature = signature != nullptr ? *signature : KernelSignature{name, {}};
-    kernel->opaque = signature == nullptr;
-    kernel->given.resize(kernel->signature.params.size());
-    return 0;
-  });
+  Check(param == CL_PROGRAM_NUM_KERNELS || param == CL_PROGRAM_KERNEL_NAMES, CL_INVALID_VALUE);
+  Check(built, CL_INVALID_PROGRAM_EXECUTABLE);
+  if (param == CL_PROGRAM_NUM_KERNELS) return answer.Of(program.source.kernels.size());
+  std::string names;
+  for (const KernelSignature& kernel : program.source.kernels) names += (names.empty() ? "" : ";") + kernel.name;
+  answer.Text(names);
 }
 
-GPU_MOCK_API int clSetKernelArg(Handle handle, uint32_t index, size_t size, const void* value) {
-  return With<Kernel>(__func__, handle, CL_INVALID_KERNEL, [&](Kernel& kernel) {
-    if (kernel.opaque) return 0;
-    if (index >= kernel.given.size()) return CL_INVALID_ARG_INDEX;
-    const int status = CheckArgument(kernel.signature.params[index], size, value);
-    if (status == 0) kernel.given[index] = true;
-    return status;
-  });
+void clGetProgramBuildInfo(Handle handle, Handle device, uint32_t param, size_t capacity, void* value, size_t* size) {
+  const Program& program = RequireProgram(handle);
+  const Answer answer{capacity, value, size};
+  CheckDevices(1, &device);
+  if (param == CL_PROGRAM_BUILD_STATUS) return answer.Of(program.build_status);
+  if (param == CL_PROGRAM_BUILD_OPTIONS) return answer.Text(program.options);
+  if (param == CL_PROGRAM_BUILD_LOG) return answer.Text(program.log);
+  Fail(CL_INVALID_VALUE);
 }
 
-GPU_MOCK_API int clGetKernelInfo(Handle handle, uint32_t param, size_t capacity, void* value, size_t* size) {
-  return With<Kernel>(__func__, handle, CL_INVALID_KERNEL, [&](const Kernel& kernel) {
-    const Answer answer{capacity, value, size};
-    if (param == CL_KERNEL_FUNCTION_NAME) return answer.Text(kernel.signature.name);
-    return param == CL_KERNEL_NUM_ARGS ? answer.Of(static_cast<uint32_t>(kernel.given.size())) : CL_INVALID_VALUE;
-  });
-}
+void clRetainProgram(Handle handle) { RetainParent(RequireProgram(handle), "program"); }
 
-GPU_MOCK_API int clGetKernelWorkGroupInfo(Handle handle, Handle target, uint32_t param, size_t capacity, void* value,
-                                          size_t* size) {
-  return With<Kernel>(__func__, handle, CL_INVALID_KERNEL, [&](const Kernel& kernel) {
-    const Answer answer{capacity, value, size};
-    const Device* device = DeviceOf(target != nullptr ? target : kernel.target);
-    if (device == nullptr) return CL_INVALID_DEVICE;
-    if (param == CL_KERNEL_WORK_GROUP_SIZE) return answer.Of(static_cast<size_t>(device->max_group_size));
-    return param == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE ? answer.Of(size_t{32}) : CL_INVALID_VALUE;
-  });
-}
-
-GPU_MOCK_API int clRetainKernel(Handle handle) { return Retain<Kernel>(__func__, handle, CL_INVALID_KERNEL); }
-
-GPU_MOCK_API int clReleaseKernel(Handle handle) { return Release<Kernel>(__func__, handle, CL_INVALID_KERNEL); }
-
-GPU_MOCK_API int clEnqueueNDRangeKernel(Handle queue, Handle handle, uint32_t dimensions, const size_t* /*offset*/,
-                                        const size_t* global, const size_t* local, uint32_t wait_count,
-                                        const Handle* wait_list, Handle* event) {
-  return Enqueue(__func__, queue, {wait_count, wait_list, event}, [&](const Queue& on) {
-    const auto* kernel = Find<Kernel>(handle);
-    if (kernel == nullptr) return CL_INVALID_KERNEL;
-    if (kernel->context != on.context) return CL_INVALID_CONTEXT;
-    if (dimensions < 1 || dimensions > 3) return CL_INVALID_WORK_DIMENSION;
-    if (std::count(kernel->given.begin(), kernel->given.end(), false) > 0) return CL_INVALID_KERNEL_ARGS;
-    // Since OpenCL 2.1, a launch with no global range does nothing and succeeds.
-    return global != nullptr && local != nullptr ? CheckGroups(*DeviceOf(on.target), dimensions, global, local) : 0;
-  });
-}
+void clReleaseProgram(Handle handle) { ReleaseParent(RequireProgram(handle), handle, CL_INVALID_PROGRAM); }
 
 }  // namespace mock::opencl

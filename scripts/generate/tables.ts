@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { catalogue, type LibraryId, libraryIds } from '../../lib/status/catalogue';
 import { readStatuses } from './headers';
+import { libraries as mocked } from './mock/traits';
 import { emit, NOTICE, root } from './output';
 import { readTexts } from './vendor-texts';
 
@@ -75,12 +76,10 @@ emit(
   'native/mock/generated/status_strings.inc',
   source(
     ...libraries
-      .filter(({ id }) => id === 'cuda' || id === 'cusparse')
+      .filter(({ id }) => id in mocked)
       .flatMap(({ id, statuses, texts = {} }) => [
         `inline constexpr StatusStrings ${id}_strings[] = {`,
-        ...statuses
-          .filter(([, code]) => texts[code])
-          .map(([name, code]) => `    {${code}, "${name}", ${JSON.stringify(texts[code])}},`),
+        ...statuses.map(([name, code]) => `    {${code}, "${name}", ${JSON.stringify(texts[code]) ?? 'nullptr'}},`),
         '};',
       ]),
   ),

@@ -10,7 +10,7 @@ const { PREBUILD_PLATFORM: platform, PREBUILD_ARCH: arch } = process.env;
 const windows = platform === 'win32';
 const headers = dirname(require.resolve('node-api-headers'));
 const installed = join(vendor.root, 'tools/bin/zig');
-const { addon, mock } = nativeTargets();
+const { addon, mock, audit } = nativeTargets();
 
 function compile(output: string, target: typeof addon | typeof mock, ...more: string[]): void {
   const args = [
@@ -37,4 +37,5 @@ if (windows) {
 } else {
   compile('gpu_errors.node', addon, ...nodeHeaders);
   compile('gpu_errors_mock.so', mock, '-Wl,-soname,gpu_errors_mock.so');
+  compile('gpu_errors_mock_audit.so', audit);
 }
