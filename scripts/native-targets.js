@@ -31,7 +31,8 @@ function nativeTargets(root = '.') {
       sources: sourcesIn('native/mock'),
       includes: [],
       defines: ['NOMINMAX'],
-      flags,
+      // An install from source compiles it, and it has little to gain from more.
+      flags: flags.map((flag) => flag.replace('-O2', '-O1')),
       // It keeps its state when a client closes it. A function that its table calls simulated has to be defined.
       linkFlags: [symbolic, '-Wl,-z,nodelete', '-Wl,-z,defs', `-Wl,--version-script=${root}/native/mock/exports.map`],
     },

@@ -1,6 +1,6 @@
 import { shown } from '../arguments/options';
 
-/** One command for the mock library. native/mock/command.h has the other side. */
+/** One command for the mock library. native/mock/core/command.h has the other side. */
 export function command(name: string, values: Record<string, string | number | boolean | undefined> = {}): string {
   const given = Object.entries(values).filter(([, value]) => value !== undefined && value !== null);
   return `${name}?${new URLSearchParams(given.map(([key, value]): [string, string] => [key, String(typeof value === 'boolean' ? Number(value) : value)]))}`;

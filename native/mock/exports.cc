@@ -1,7 +1,7 @@
 // The library's C interface: one line of the generated table for each symbol.
-#include "entry_points.h"
-#include "lock.h"
-#include "simulator.h"
+#include "core/entry_points.h"
+#include "core/lock.h"
+#include "core/simulator.h"
 
 namespace mock::exported {
 namespace {

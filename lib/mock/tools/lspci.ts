@@ -18,7 +18,8 @@ export function lspci(args: string[]): number {
   for (const device of readMachine().devices) {
     const name = device.get('name');
     const slot = device.get('busId').value.slice(-7).toLowerCase();
-    const line = `${slot} 3D controller: NVIDIA Corporation ${name.status === 0 ? name.value : 'gpu-errors mock GPU'}`;
+    // Readers drop what is in brackets, so the label comes first.
+    const line = `${slot} 3D controller: NVIDIA Corporation Mock ${name.status === 0 ? name.value : 'GPU'}`;
     process.stdout.write(args.length > 0 ? `${line}\n\tKernel driver in use: nvidia\n\n` : `${line}\n`);
   }
   return 0;

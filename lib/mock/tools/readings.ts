@@ -1,4 +1,4 @@
-// What the mock's NVML says of the machine. native/mock/nvml_report.h has the other side.
+// What the mock's NVML says of the machine. native/mock/nvml/report.h has the other side.
 import { openMock } from '../library';
 
 export interface Reading {

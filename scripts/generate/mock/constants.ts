@@ -13,7 +13,7 @@ const CONSTANT =
 
 function namesInUse(): string[] {
   const folder = join(root, 'native/mock');
-  const code = readdirSync(folder)
+  const code = readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((file) => /\.(cc|h)$/.test(file))
     .map((file) => readFileSync(join(folder, file), 'utf8').replace(/\/\/.*|"(?:[^"\\\n]|\\.)*"/g, ''));
   return [...new Set(code.join('\n').match(CONSTANT))].sort();

@@ -76,7 +76,8 @@ const cuda: LibraryTraits = {
     cuMemsetD32_v2 cuMemsetD8Async cuMemsetD16Async cuMemsetD32Async cuTexObjectCreate cuTexObjectDestroy
     cuModuleLoad cuModuleLoadData cuModuleLoadDataEx cuModuleUnload cuModuleGetFunction cuLibraryLoadData
     cuLibraryUnload cuLibraryGetKernel cuKernelGetFunction cuLinkCreate_v2 cuLinkAddData_v2 cuLinkComplete
-    cuLinkDestroy cuFuncGetAttribute cuFuncSetAttribute cuOccupancyMaxActiveBlocksPerMultiprocessor cuLaunchKernel
+    cuLinkDestroy cuFuncGetAttribute cuFuncSetAttribute cuFuncSetBlockShape
+    cuOccupancyMaxActiveBlocksPerMultiprocessor cuLaunchKernel
     cuLaunchKernelEx cuLaunchCooperativeKernel cuLaunchHostFunc
     cuStreamCreate cuStreamCreateWithPriority cuStreamDestroy_v2 cuStreamQuery cuStreamSynchronize cuStreamWaitEvent
     cuStreamGetCtx cuStreamGetFlags cuStreamGetPriority cuEventCreate cuEventDestroy_v2 cuEventRecord cuEventQuery
