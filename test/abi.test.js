@@ -1,11 +1,10 @@
-// The addon and the mock declare the vendors' interfaces themselves. These tests hold that against the real thing.
+// The addon declares the vendors' interfaces itself. These tests hold that against the real thing.
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const opencl = require('../lib/device/opencl');
 const { broken, PTX } = require('../lib/device/plans/kernels');
 const { scratch } = require('./support/files');
 const { needs, realLibrary, vendor } = require('./support/machine');
-const { mockFunctions } = require('./support/mock-functions');
 const { root, run, succeed } = require('./support/processes');
 
 const APIS = ['cuda', 'cusparse', 'opencl'];
@@ -21,7 +20,7 @@ const functionsOf = (api) =>
 const constantsOf = (api) => [...source(`abi/${api}.h`).matchAll(/constexpr \w+ (\w+) =/g)].map(([, name]) => name);
 
 /** The compiler's errors. `ours` comes before the real headers, whose macros would rewrite it. */
-function compile(ours, assertions, flags = []) {
+function compile(ours, assertions) {
   const text = `#include <string_view>
     #include "same_abi.h"
     ${APIS.map((api) => `#include "abi/${api}.h"`).join('\n')}
@@ -34,7 +33,7 @@ function compile(ours, assertions, flags = []) {
     #define SYMBOL_OF(name) std::string_view(TEXT_OF(name))
     ${assertions.map((assertion) => `static_assert(${assertion}, "${assertion.replaceAll('"', "'")}");`).join('\n')}`;
   const includes = [...vendor.includeDirs, 'native', 'test/fixtures/native'].map((dir) => `-I${dir}`);
-  const args = ['-std=c++17', '-fsyntax-only', '-w', ...includes, ...flags, '-x', 'c++', '-'];
+  const args = ['-std=c++17', '-fsyntax-only', '-w', ...includes, '-x', 'c++', '-'];
   return run('c++', args, { input: text }).stderr;
 }
 
@@ -50,18 +49,6 @@ withHeaders.each(APIS)("every function and constant that is declared for %s is t
     ...constants.map((name) => `our_${name} == ${name}`),
   ];
   expect(compile(ours, assertions)).toBe('');
-});
-
-withHeaders("every function of the mock has the vendor's signature", () => {
-  const functions = mockFunctions();
-  expect(functions.length).toBeGreaterThan(100);
-  const ours = [
-    'using vendor::Handle, vendor::cuda::DevicePointer, vendor::opencl::BuildCallback, vendor::opencl::ContextCallback;',
-    ...functions.map(({ result, name, params }) => `${result} our_${name}(${params});`),
-  ];
-  const assertions = functions.map(({ name }) => `SameAbi<decltype(our_${name}), decltype(${name})>()`);
-  // This macro makes cuda.h declare the older versions of its functions too.
-  expect(compile(ours, assertions, ['-D__CUDA_API_VERSION_INTERNAL'])).toBe('');
 });
 
 withHeaders("the OpenCL parameters in TypeScript are the vendor's", () => {

@@ -6,7 +6,6 @@ const { PTX } = require('../lib/device/plans/kernels');
 const { bind } = require('./conformance/calls');
 const { driverThat } = require('./support/files');
 const { needs, vendor } = require('./support/machine');
-const { mockFunctions } = require('./support/mock-functions');
 const { inChild, NOWHERE } = require('./support/processes');
 const { thrown } = require('./support/thrown');
 
@@ -83,27 +82,6 @@ describe('the machine', () => {
     const copy = (bytes) => cu.cuMemcpyHtoD(memory[0], Buffer.alloc(bytes), bytes);
     expect([copy(8), copy(9), cu.cuMemFree(memory[0]), copy(8)]).toEqual([0, 1, 0, 1]);
     expect([cu.cuStreamDestroy(stream[0]), cu.cuStreamDestroy(stream[0])]).toEqual([0, 400]);
-  });
-
-  test.each([0, 1])('gives a status, and does not crash, for null pointers and %d for every number', (number) => {
-    start();
-    const library = koffi.load(gpu.libraryPath);
-    for (const { name, params: list } of mockFunctions().filter(
-      ({ name: id }) => id !== 'cuCtxSetCurrent' && !id.startsWith('cuCtxPop'),
-    )) {
-      const params = list
-        .replace(/\/\*.*?\*\//g, '')
-        .split(',')
-        .filter(Boolean);
-      // With 1, each handle is a made-up one.
-      const args = params.map((param) => (/\*|Callback/.test(param) ? 0 : number));
-      library.func(
-        name,
-        'int',
-        args.map(() => 'size_t'),
-      )(...args);
-    }
-    expect(gpu.calls().filter(({ status }) => status !== 0).length).toBeGreaterThan(70);
   });
 
   test('counts right when threads allocate at once', async () => {

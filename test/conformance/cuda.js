@@ -12,6 +12,13 @@ const SIGNATURES = `
   int cuCtxCreate_v2(_Out_ void **, uint, int)
   int cuCtxDestroy_v2(void *)
   int cuCtxSynchronize()
+  int cuCtxSetCurrent(void *)
+  int cuDevicePrimaryCtxRetain(_Out_ void **, int)
+  int cuDevicePrimaryCtxReset_v2(int)
+  int cuDevicePrimaryCtxRelease_v2(int)
+  int cuMemAllocHost_v2(_Out_ uint64 *, size_t)
+  int cuMemFreeHost(uint64)
+  int cuGetProcAddress_v2(str, _Out_ void **, int, uint64, _Out_ int *)
   int cuMemAlloc_v2(_Out_ uint64 *, size_t)
   int cuMemFree_v2(uint64)
   int cuMemcpyHtoD_v2(uint64, void *, size_t)
@@ -38,6 +45,13 @@ module.exports = (path, { ptx, brokenPtx }) => {
   note('the name of an unknown code', 1, cu.cuGetErrorName(12345, [null]));
   note('the version before init', 0, cu.cuDriverGetVersion([0]));
   note('the version into null', 1, cu.cuDriverGetVersion(null));
+  const lookUp = (name, version) => {
+    const outcome = [-1];
+    return cu.cuGetProcAddress(name, [null], version, 0, outcome) || outcome[0];
+  };
+  note('a function by name', 0, lookUp('cuMemAlloc', 12000));
+  note('a function by its symbol', 1, lookUp('cuMemAlloc_v2', 12000));
+  note('a function that is newer than the version', 2, lookUp('cuLogsCurrent', 12000));
   note('a count before init', 3, cu.cuDeviceGetCount([0]));
   note('an allocation before init', 3, cu.cuMemAlloc([0], 16));
   note('an attribute into null before init', 1, cu.cuDeviceGetAttribute(null, 1, 0));
@@ -49,6 +63,13 @@ module.exports = (path, { ptx, brokenPtx }) => {
   note('a count', 0, cu.cuDeviceGetCount([0]));
   note('a device past the last', 101, cu.cuDeviceGet([0], 999));
   note('an unknown attribute', 1, cu.cuDeviceGetAttribute([0], 9999, 0));
+  note('the attribute after the last', 1, cu.cuDeviceGetAttribute([0], 149, 0));
+  const isSet = (attribute, value = [0]) => cu.cuDeviceGetAttribute(value, attribute, 0) === 0 && value[0] > 0;
+  note(
+    'the limits of a multiprocessor are set',
+    true,
+    [39, 81, 82, 97, 106].every((attribute) => isSet(attribute)),
+  );
   note('an allocation without a context', 201, cu.cuMemAlloc([0], 16));
   note('a wait without a context', 201, cu.cuCtxSynchronize());
   note('a context', 0, cu.cuCtxCreate(context, 0, 0));
@@ -61,6 +82,12 @@ module.exports = (path, { ptx, brokenPtx }) => {
   note('a copy out', 0, cu.cuMemcpyDtoH(received, memory[0], 16));
   note('the copy holds what was sent', true, received.equals(sent));
   note('a copy past the end', 1, cu.cuMemcpyHtoD(memory[0], Buffer.alloc(2 ** 22), 2 ** 22));
+
+  const pinned = [0];
+  note('pinned memory of no size', 0, cu.cuMemAllocHost([0], 0));
+  note('pinned memory', 0, cu.cuMemAllocHost(pinned, 2 ** 21 + 1));
+  note('it starts on a page', 0, Number(pinned[0]) % 4096);
+  note('freeing it', 0, cu.cuMemFreeHost(pinned[0]));
 
   note('broken PTX', 218, cu.cuModuleLoadData([null], brokenPtx));
   note('PTX', 0, cu.cuModuleLoadData(loaded, ptx));
@@ -84,8 +111,20 @@ module.exports = (path, { ptx, brokenPtx }) => {
   note('destroying the event', 0, cu.cuEventDestroy(event[0]));
   note('destroying the stream', 0, cu.cuStreamDestroy(stream[0]));
   note('an unload', 0, cu.cuModuleUnload(loaded[0]));
-  note('a free', 0, cu.cuMemFree(memory[0]));
+  cu.cuCtxSetCurrent(null);
+  note('a free without a current context', 0, cu.cuMemFree(memory[0]));
+  cu.cuCtxSetCurrent(context[0]);
   note('a second free', 1, cu.cuMemFree(memory[0]));
   note('destroying the context', 0, cu.cuCtxDestroy(context[0]));
+
+  const [primary, again] = [[null], [null]];
+  note('the primary context', 0, cu.cuDevicePrimaryCtxRetain(primary, 0));
+  cu.cuCtxSetCurrent(primary[0]);
+  note('resetting it', 0, cu.cuDevicePrimaryCtxReset(0));
+  note('work after the reset', 709, cu.cuMemAlloc([0], 16));
+  note('retaining it again', 0, cu.cuDevicePrimaryCtxRetain(again, 0));
+  note('it has the same handle', true, koffi.address(again[0]) === koffi.address(primary[0]));
+  note('work after that', 0, cu.cuMemAlloc([0], 16));
+  note('releasing it', 0, cu.cuDevicePrimaryCtxRelease(0));
   return rows;
 };

@@ -31,6 +31,18 @@ module.exports = (path) => {
   note('a matrix into null', 3, csr(null, 3, 5, ADDRESS));
   note('a matrix of negative size', 3, csr([null], -1, 5, ADDRESS));
   note('a matrix with more values than places', 3, csr([null], 3, 10, ADDRESS));
+  const typed = (rows, values, ...types) =>
+    sp.cusparseCreateCsr([null], rows, 3, 5, ADDRESS, ADDRESS, values, ...types);
+  note('an unknown index type', 3, typed(3, ADDRESS, 0, 0, 0, 0));
+  note('indexes of two widths', 10, typed(3, ADDRESS, 3, 2, 0, 0));
+  note('an unknown index base', 3, typed(3, ADDRESS, 2, 2, 2, 0));
+  note('a value type that it does not take', 3, typed(3, ADDRESS, 2, 2, 0, 8));
+  note('misaligned values', 3, typed(3, ADDRESS + 4, 2, 2, 0, 1));
+  note('misaligned indexes', 3, csr([null], 3, 5, ADDRESS + 2));
+  note('too many rows for 32 bits', 3, typed(2 ** 32, ADDRESS, 2, 2, 0, 0));
+  note('as many rows in 64 bits', 0, typed(2 ** 32, ADDRESS, 3, 3, 0, 0));
+  note('a vector of an unknown type', 3, sp.cusparseCreateDnVec([null], 3, ADDRESS, 99));
+  note('a misaligned vector', 3, sp.cusparseCreateDnVec([null], 3, ADDRESS + 2, 0));
   note('a matrix at null', 0, csr([null], 3, 5, 0));
   note('a matrix', 0, csr(matrix, 3, 5, ADDRESS));
   note('a vector of negative size', 3, sp.cusparseCreateDnVec([null], -1, ADDRESS, 0));

@@ -63,7 +63,8 @@ void LogFailure(const Call& call, int status) {
   if (!HasLog() || TheMachine().scenario == "stub-driver") return;
   if (!call.log.empty()) Append(call.log);
   const char* name = StatusName(Library::cuda, status, StatusName(call.function.library, status, ""));
-  Append("Returning " + std::to_string(status) + " (" + name + ") from " + call.symbol);
+  const char* function = call.function.library == Library::cuda ? call.symbol : call.function.name;
+  Append("Returning " + std::to_string(status) + " (" + name + ") from " + function);
 }
 
 void cuGetErrorName(int code, const char** name) {

@@ -12,6 +12,7 @@ LAYERED_WITH_ERRCODE(9, clCreateCommandQueue, (void* a0, void* a1, uint64_t a2, 
 LAYERED(10, clRetainCommandQueue, (void* a0), (a0), Call(Id::clRetainCommandQueue, "clRetainCommandQueue", 0, Subject(a0)), kQueue)
 LAYERED(11, clReleaseCommandQueue, (void* a0), (a0), Call(Id::clReleaseCommandQueue, "clReleaseCommandQueue", 0, Subject(a0)), kQueue)
 LAYERED(12, clGetCommandQueueInfo, (void* a0, uint32_t a1, size_t a2, void* a3, size_t* a4), (a0, a1, a2, a3, a4), Call(Id::clGetCommandQueueInfo, "clGetCommandQueueInfo", 0, Subject(a0)), kQueue)
+LAYERED(13, clSetCommandQueueProperty, (void* a0, uint64_t a1, uint32_t a2, uint64_t* a3), (a0, a1, a2, a3), Call(Id::clSetCommandQueueProperty, "clSetCommandQueueProperty", 0, Subject(a0)), kQueue)
 LAYERED_WITH_ERRCODE(14, clCreateBuffer, (void* a0, uint64_t a1, size_t a2, void* a3, int32_t* a4), (a0, a1, a2, a3, a4), Call(Id::clCreateBuffer, "clCreateBuffer", Product(a2), Subject(a0)), kContext, a4)
 LAYERED_WITH_ERRCODE(15, clCreateImage2D, (void* a0, uint64_t a1, const void* a2, size_t a3, size_t a4, size_t a5, void* a6, int32_t* a7), (a0, a1, a2, a3, a4, a5, a6, a7), Call(Id::clCreateImage2D, "clCreateImage2D", 0, Subject(a0)), kContext, a7)
 LAYERED_WITH_ERRCODE(16, clCreateImage3D, (void* a0, uint64_t a1, const void* a2, size_t a3, size_t a4, size_t a5, size_t a6, size_t a7, void* a8, int32_t* a9), (a0, a1, a2, a3, a4, a5, a6, a7, a8, a9), Call(Id::clCreateImage3D, "clCreateImage3D", 0, Subject(a0)), kContext, a9)

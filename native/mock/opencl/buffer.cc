@@ -33,6 +33,8 @@ struct Buffer : Object, Member {
   uint64_t flags = 0;
   char* host = nullptr;
   std::list<Mapping> mappings;
+  // The last that was unmapped. Clients map one range again and again, and new pages cost more than the copy.
+  std::optional<Mapping> spare;
 };
 
 bool AtMostOne(uint64_t bits) { return (bits & (bits - 1)) == 0; }
@@ -132,7 +134,9 @@ void* clEnqueueMapBuffer(Handle queue, Handle handle, uint32_t blocking, uint64_
     Buffer& buffer = RequireRange(on, handle, offset, size);
     Check(size > 0 && flags <= CL_MAP_WRITE_INVALIDATE_REGION, CL_INVALID_VALUE);
     Mapping mapping{nullptr, offset, size, flags != CL_MAP_READ, std::nullopt};
-    mapping.start = buffer.host != nullptr ? buffer.host + offset : mapping.block.emplace(size, CL_MAP_FAILURE).Start();
+    if (buffer.spare && buffer.spare->size == size) mapping.block = std::exchange(buffer.spare->block, std::nullopt);
+    if (buffer.host == nullptr && !mapping.block) mapping.block.emplace(size, CL_MAP_FAILURE);
+    mapping.start = mapping.block ? mapping.block->Start() : buffer.host + offset;
     buffer.contents.Slice(offset, size).CopyTo(start = mapping.start);
     buffer.mappings.push_back(std::move(mapping));
   });
@@ -147,6 +151,7 @@ void clEnqueueUnmapMemObject(Handle queue, Handle handle, void* start, uint32_t 
     while (mapping != buffer.mappings.end() && mapping->start != start) ++mapping;
     Check(mapping != buffer.mappings.end(), CL_INVALID_VALUE);
     if (mapping->writable) buffer.contents.Assign(mapping->offset, Bytes::Of(start, mapping->size));
+    buffer.spare = std::move(*mapping);
     buffer.mappings.erase(mapping);
   });
 }

@@ -19,6 +19,7 @@ export const HEADER_FLAGS = [
   '-D__CUDA_API_VERSION_INTERNAL',
   '-DNVML_NO_UNVERSIONED_FUNC_DEFS',
   '-DCL_TARGET_OPENCL_VERSION=300',
+  '-DCL_USE_DEPRECATED_OPENCL_1_0_APIS',
 ];
 
 const SCALAR = /^(void|(u?int(8|16|32|64|ptr)|size)_t|((unsigned|signed|char|short|int|long|float|double) ?)+)$/;

@@ -1,6 +1,6 @@
 // The one table of the mock's functions: the vendors' exports and prototypes, joined with the written traits.
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { baseCallName } from '../../../lib/status/describe';
 import vendor from '../../vendor';
@@ -77,16 +77,18 @@ function signatureOf(symbol: string, traits: LibraryTraits, declared: Declaratio
   } satisfies Signature;
 }
 
-/** The header of function pointer types has one for each version of a function, in the order of its symbols. */
+/** The headers of function pointer types have one for each version of a function, in the order of its symbols. */
 function addVersions(exports: Export[]): void {
-  const header = readFileSync(join(vendor.includeDirs[0] ?? '', 'cudaTypedefs.h'), 'utf8');
+  const [folder = ''] = vendor.includeDirs;
+  const files = readdirSync(folder).filter((file) => file.endsWith('Typedefs.h'));
+  const header = files.map((file) => readFileSync(join(folder, file), 'utf8')).join('\n');
   const versions = new Map<string, Set<number>>();
   for (const [, name = '', version] of header.matchAll(/\*PFN_(\w+?)_v(\d+)\)/g))
     versions.set(name, (versions.get(name) ?? new Set()).add(Number(version)));
   for (const name of new Set(exports.map((entry) => entry.name))) {
     const ascending = [...(versions.get(name) ?? [])].sort((a, b) => a - b);
     const symbols = exports.filter((entry) => entry.name === name && entry.symbol === unthreaded(entry.symbol));
-    for (const entry of symbols.reverse()) entry.since = ascending.pop() ?? (versions.has(name) ? undefined : 0);
+    for (const entry of symbols.reverse()) entry.since = ascending.pop();
   }
 }
 

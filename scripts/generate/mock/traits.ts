@@ -178,7 +178,6 @@ const cusparse: LibraryTraits = {
   releases: [{ file: toolkit('libcusparse.so.12'), headers: ['cusparse.h'] }],
   files: ['libcusparse.so.12', 'libcusparse.so'],
   exports: /^cusparse/,
-  declaredOnly: true,
   status: 'cusparseStatus_t',
   simulated: `cusparseGetErrorName cusparseGetErrorString cusparseGetProperty cusparseCreate cusparseDestroy
     cusparseSetStream cusparseCreateMatDescr cusparseDestroyMatDescr cusparseCreateCsr cusparseDestroySpMat

@@ -1,0 +1,80 @@
+// Bindings for the tests of the mock. A handle or a device pointer is a plain number.
+const { bind } = require('../conformance/calls');
+
+const SIGNATURES = `
+  int cuInit(uint)
+  int cuDriverGetVersion(_Out_ int *)
+  int cuDeviceGetCount(_Out_ int *)
+  int cuDeviceGetName(void *, int, int)
+  int cuDeviceGetAttribute(_Out_ int *, int, int)
+  int cuCtxCreate_v2(_Out_ uint64 *, uint, int)
+  int cuCtxSetCurrent(uint64)
+  int cuCtxSynchronize()
+  int cuDevicePrimaryCtxRetain(_Out_ uint64 *, int)
+  int cuDevicePrimaryCtxRelease_v2(int)
+  int cuMemAlloc_v2(_Out_ uint64 *, size_t)
+  int cuMemFree_v2(uint64)
+  int cuMemGetInfo_v2(_Out_ size_t *, _Out_ size_t *)
+  int cuMemAllocHost_v2(_Out_ void **, size_t)
+  int cuMemHostRegister_v2(void *, size_t, uint)
+  int cuMemcpyHtoD_v2(uint64, void *, size_t)
+  int cuMemcpyHtoDAsync_v2(uint64, void *, size_t, uint64)
+  int cuMemcpyDtoH_v2(void *, uint64, size_t)
+  int cuMemcpyDtoD_v2(uint64, uint64, size_t)
+  int cuMemsetD8_v2(uint64, uint8, size_t)
+  int cuMemsetD32_v2(uint64, uint, size_t)
+  int cuMemAddressReserve(_Out_ uint64 *, size_t, size_t, uint64, uint64)
+  int cuMemCreate(_Out_ uint64 *, size_t, int *, uint64)
+  int cuMemMap(uint64, size_t, size_t, uint64, uint64)
+  int cuMemSetAccess(uint64, size_t, int *, size_t)
+  int cuMemUnmap(uint64, size_t)
+  int cuMemRelease(uint64)
+  int cuModuleLoadData(_Out_ uint64 *, str)
+  int cuModuleGetFunction(_Out_ uint64 *, uint64, str)
+  int cuFuncSetAttribute(uint64, int, int)
+  int cuLaunchKernel(uint64, uint, uint, uint, uint, uint, uint, uint, void *, void **, void *)
+  int cuLogsDumpToMemory(void *, void *, _Inout_ size_t *, uint)
+  int cudaGetLastError()
+  int cudaGetDeviceCount(_Out_ int *)
+  int cudaSetDevice(int)
+  int cudaDeviceSynchronize()
+  int cudaDeviceReset()
+  int cudaMalloc(_Out_ uint64 *, size_t)
+  int cudaMallocHost(_Out_ uint64 *, size_t)
+  int cudaFree(uint64)
+  int cudaMemsetAsync(uint64, int, size_t, uint64)
+  int cudaMemcpy(uint64, uint64, size_t, int)
+  int cudaStreamCreate(_Out_ uint64 *)
+  int cudaStreamDestroy(uint64)
+  int cudaStreamSynchronize(uint64)
+  int cudaStreamBeginCapture(uint64, int)
+  int cudaStreamEndCapture(uint64, _Out_ uint64 *)
+  int cublasCreate_v2(_Out_ uint64 *)
+  int cublasSgemm_v2(uint64, int, int, int, int, int, float *, uint64, int, uint64, int, float *, uint64, int)
+  int cusparseCreate(_Out_ uint64 *)
+  int cusparseCreateCsr(_Out_ uint64 *, int64, int64, int64, uint64, uint64, uint64, int, int, int, int)
+  int cusparseCreateDnVec(_Out_ uint64 *, int64, uint64, int)
+  int cusparseSpMV(uint64, int, float *, uint64, uint64, float *, uint64, int, int, uint64)
+  int nvmlInit_v2()
+  int nvmlDeviceGetHandleByIndex_v2(uint, _Out_ uint64 *)
+  int nvmlDeviceGetMemoryInfo(uint64, _Out_ uint64 *)
+  int nvmlDeviceGetComputeRunningProcesses_v3(uint64, _Inout_ uint *, void *)
+  int nvmlDeviceGetTemperature(uint64, int, _Out_ uint *)
+  int clGetDeviceIDs(uint64, uint64, uint, _Out_ uint64 *, void *)
+  uint64 clCreateContext(void *, uint, uint64 *, void *, void *, void *)
+  uint64 clCreateCommandQueue(uint64, uint64, uint64, void *)
+  uint64 clCreateBuffer(uint64, uint64, size_t, void *, _Out_ int *)
+  int clEnqueueReadBuffer(uint64, uint64, uint, size_t, size_t, void *, uint, void *, _Out_ uint64 *)
+  int clWaitForEvents(uint, uint64 *)
+  int clFlush(uint64)
+  int clFinish(uint64)`;
+
+/** What a function that succeeds writes through its first parameter. */
+function made(fn, ...args) {
+  const slot = [0];
+  const status = fn(slot, ...args);
+  if (status !== 0) throw new Error(`${fn.info.name} returned ${status}`);
+  return slot[0];
+}
+
+module.exports = { bindMock: (path) => bind(path, SIGNATURES), made };
