@@ -1,18 +1,11 @@
-import { BackendError } from '../errors/backend-error';
+import { briefly } from '../device/reason';
 import { formatError, indent, printable } from '../errors/format';
-import type { GpuError } from '../errors/gpu-error';
 import { type SmokeOptions, type SmokeReport, type SmokeTarget, smokeTest } from '../isolated/smoke';
 import { type Command, EXIT, JSON_FLAG } from './command';
 import { paint, print, printJson, progress } from './terminal';
+import { readTimeout } from './timeout';
 
 const COLOURS = { passed: 'green', failed: 'red', unavailable: 'yellow' } as const;
-
-/** A message without the places that the search tried, which --json and the doctor give. A named file stays. */
-function briefly(error: GpuError): string {
-  if (error instanceof BackendError && error.kind === 'library_not_found' && !error.variable)
-    return `Library ${error.details.library} was not found`;
-  return error.message.replace(/^\[.*?\] /, '');
-}
 
 function describe({ api, device, mock, status, steps, error, fallbackCause }: SmokeTarget): string {
   const skipped = steps.filter((step) => step.status === 'skipped').map(({ name }) => name);
@@ -41,12 +34,6 @@ function printReport({ ok, targets, missing }: SmokeReport): void {
   if (!ok && missing.length === 0 && targets.every(({ status }) => status === 'unavailable')) {
     print('\nNothing was available to test. `gpu-errors doctor` says why, and --mock=auto runs on the mock.');
   }
-}
-
-function readTimeout(text: string | undefined): number | undefined {
-  if (text !== undefined && !/^\s*\d+\s*$/.test(text))
-    throw new RangeError(`--timeout takes a number of milliseconds, not ${JSON.stringify(text)}`);
-  return text === undefined ? undefined : Number(text);
 }
 
 export const smoke: Command = {

@@ -15,6 +15,8 @@ const INSTALL: Partial<Record<LibraryId, string>> = {
   cuda: "It comes with NVIDIA's GPU driver, not with the CUDA toolkit. Install the driver, or start the container with --gpus all.",
   opencl:
     "Install an OpenCL loader and your device's driver. On Debian, ocl-icd-libopencl1 and pocl-opencl-icd run it on the CPU.",
+  vulkan:
+    "Install the Vulkan loader and your GPU's Vulkan driver. On Debian they are libvulkan1 and mesa-vulkan-drivers, and on Windows both come with the GPU's driver.",
 };
 
 export function errorsOf(id: LibraryId) {

@@ -3,11 +3,12 @@ import { withDefault } from '../check/result';
 import type { SerializedError } from '../errors/plain';
 import { serializeError } from '../errors/serialize';
 import { calling, errorsOf } from './access';
-import type { Api } from './api';
+import type { Api, ProbeApi } from './api';
 import { cudaPlan } from './plans/cuda';
 import { cusparsePlan } from './plans/cusparse';
 import { openclPlan } from './plans/opencl';
 import { type Device, type Facts, type Plan, SKIPPED, type Steps } from './plans/plan';
+import { vulkanSurvey } from './plans/vulkan';
 import { type Reason, reasonOf } from './reason';
 import { stopwatch } from './stopwatch';
 
@@ -15,7 +16,7 @@ const PLANS: Record<Api, Plan> = { cuda: cudaPlan, cusparse: cusparsePlan, openc
 
 /** Without a device, only the survey runs. */
 export interface Job {
-  api: Api;
+  api: Api | ProbeApi;
   /** Its place among the devices that the survey lists. */
   device?: number;
   faults?: boolean;
@@ -48,7 +49,7 @@ export function runJob({ api, device, faults }: Job, send: (message: Message) =>
       }
     }
   };
-  let devices: Device[] = [];
+  let devices: Required<Facts>['devices'] = [];
   const note = (facts: Facts) => {
     devices = facts.devices ?? devices;
     send({ type: 'facts', facts });
@@ -56,11 +57,11 @@ export function runJob({ api, device, faults }: Job, send: (message: Message) =>
 
   let release = () => {};
   try {
-    run(PLANS[api].survey(note));
-    if (device !== undefined) {
+    run(api === 'vulkan' ? vulkanSurvey(note) : PLANS[api].survey(note));
+    if (api !== 'vulkan' && device !== undefined) {
       const found = devices[device];
       if (!found) throw errorsOf(api).deviceNotFound(device, devices.length);
-      const test = PLANS[api].test(found);
+      const test = PLANS[api].test(found as Device);
       release = test.release;
       run(test.steps);
       if (faults) run(test.faults);

@@ -1,7 +1,6 @@
 // Runs a job in a child process, and turns a crash or a hang into a result.
 import { join } from 'node:path';
 import { addonError, errorsOf } from '../device/access';
-import type { Api } from '../device/api';
 import type { Job, Message, SmokeStep } from '../device/job';
 import type { Facts } from '../device/plans/plan';
 import { stopwatch } from '../device/stopwatch';
@@ -29,7 +28,7 @@ export interface Isolation {
   onStep?: (name: string) => void;
 }
 
-function asGpuError(api: Api, error: unknown): GpuError {
+function asGpuError(api: Job['api'], error: unknown): GpuError {
   if (isGpuError(error)) return error;
   const hint =
     'Nothing shows whether the driver is at fault. Read the cause, and report it to gpu-errors if it is unclear.';
@@ -45,8 +44,14 @@ function childFiles(): string[] {
   }
 }
 
+/** With these, the driver answers a provoked fault with a core dump and an abort, or waits for a debugger. */
+const ON_EXCEPTION = /^CUDA_(\w*COREDUMP\w*|DEVICE_WAITS_ON_EXCEPTION)$/i;
+
 function prepare(job: Job, mock: Isolation['mock']) {
-  return { runtime: childRuntime(), args: [...childFiles(), JSON.stringify(job)], env: libraryEnvironment(mock) };
+  const runtime = childRuntime();
+  const unset = job.faults ? Object.keys(process.env).filter((name) => ON_EXCEPTION.test(name)) : [];
+  const env = { ...runtime.env, ...Object.fromEntries(unset.map((name) => [name, undefined])) };
+  return { runtime: { ...runtime, env }, args: [...childFiles(), JSON.stringify(job)], env: libraryEnvironment(mock) };
 }
 
 export async function runIsolated(job: Job, { mock, timeoutMs, onStep }: Isolation): Promise<Outcome> {

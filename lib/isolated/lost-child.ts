@@ -1,6 +1,6 @@
 // The error for a child that ended before its job did. The driver is blamed only where the ending points at it.
 import { errorsOf } from '../device/access';
-import type { Api } from '../device/api';
+import type { Job } from '../device/job';
 import type { Reason } from '../device/reason';
 import { type GpuError, withCause } from '../errors/gpu-error';
 import { processError } from '../errors/process-error';
@@ -26,7 +26,7 @@ function describe(ending: Ending, timeoutMs: number): string {
 
 function hintFor(ending: Ending): string {
   if (ending.type === 'timeout')
-    return 'The driver hangs, or is very slow to start. Look for errors in `dmesg` and `nvidia-smi`, or allow a longer timeout.';
+    return 'The driver hangs, or is very slow to start. Look for errors in `dmesg` and `nvidia-smi`, or allow a longer timeout. Many GPUs start faster in persistence mode.';
   if (ending.type !== 'signal' || FAULT_SIGNALS.includes(ending.signal))
     return 'The driver took its process down, and would do the same to an application. Unless the log names a cause, reinstall or update it.';
   if (ending.signal === 'SIGBUS')
@@ -34,7 +34,13 @@ function hintFor(ending: Ending): string {
   return "That signal comes from outside the driver. Check the memory limit and `dmesg` for the kernel's out-of-memory killer, and any sandbox, resource limit or supervisor.";
 }
 
-export function lostChild(api: Api, step: string, ending: Ending, timeoutMs: number, startHint: string): Failure {
+export function lostChild(
+  api: Job['api'],
+  step: string,
+  ending: Ending,
+  timeoutMs: number,
+  startHint: string,
+): Failure {
   const errors = errorsOf(api);
   if (ending.type === 'not-started') {
     const create = (reason: string) => errors.initializationFailed(`the test process could not be started (${reason})`);

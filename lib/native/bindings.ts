@@ -102,6 +102,12 @@ export interface Addon {
     deviceInfo(library: LibraryHandle, platformIndex: number, deviceIndex: number, param: number): Buffer;
     Session: Session<OpenclSession>;
   };
+  vulkan: {
+    /** `type` is a VkPhysicalDeviceType, and `apiVersion` is packed. */
+    devices(
+      library: LibraryHandle,
+    ): { name: string; type: number; apiVersion: number; vendorId: number; totalMemory: number }[];
+  };
   nvml: NvmlBindings;
 }
 

@@ -9,6 +9,7 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["cuda"] = addon::CudaExports(env);
   exports["cusparse"] = addon::CusparseExports(env);
   exports["opencl"] = addon::OpenclExports(env);
+  exports["vulkan"] = addon::VulkanExports(env);
   exports["nvml"] = addon::NvmlExports(env);
   return exports;
 }

@@ -10,6 +10,7 @@ Napi::Object ProcessExports(Napi::Env env);
 Napi::Object CudaExports(Napi::Env env);
 Napi::Object CusparseExports(Napi::Env env);
 Napi::Object OpenclExports(Napi::Env env);
+Napi::Object VulkanExports(Napi::Env env);
 Napi::Object NvmlExports(Napi::Env env);
 
 }  // namespace addon

@@ -61,7 +61,7 @@ class Caller {
     if (status.Failed()) status.Throw(env_);
   }
 
- private:
+  // For a function that returns no status, or one that the caller judges itself.
   template <class Signature>
   [[nodiscard]] Signature* Resolve(vendor::Function<Signature> function) const {
     if (auto* found = library_.Find<Signature>(function.symbol)) return found;
@@ -70,6 +70,7 @@ class Caller {
     throw Napi::Error(error);
   }
 
+ private:
   Napi::Env env_;
   const char* id_;
   DynamicLibrary library_;

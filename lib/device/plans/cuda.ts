@@ -67,9 +67,13 @@ export const cudaPlan: Plan = {
         // Last, because nothing works in this process after it.
         'fault-illegal-address'() {
           if (device.mock) return SKIPPED;
-          const fatal = { names: ['CUDA_ERROR_ILLEGAL_ADDRESS'], fatal: true as const };
-          session.launch(1, 1, ILLEGAL_ADDRESS, 1);
-          expectFailure('cuda', { ...fatal, calls: ['cuCtxSynchronize'] }, () => session.synchronize());
+          // A Jetson reports a bad address as a failed launch.
+          const fatal = { names: ['CUDA_ERROR_ILLEGAL_ADDRESS', 'CUDA_ERROR_LAUNCH_FAILED'], fatal: true as const };
+          // Under CUDA_LAUNCH_BLOCKING=1 the launch itself waits for the kernel.
+          expectFailure('cuda', { ...fatal, calls: ['cuLaunchKernel', 'cuCtxSynchronize'] }, () => {
+            session.launch(1, 1, ILLEGAL_ADDRESS, 1);
+            session.synchronize();
+          });
           return expectFailure('cuda', { ...fatal, calls: ['cuMemAlloc'] }, () => session.allocate(4));
         },
       },

@@ -1,5 +1,7 @@
 import { withCause } from '../../errors/gpu-error';
+import { cudaMajorOfCusparse, cudaVersion, majorOf } from '../../status/versions';
 import { errorsOf, requireLibrary } from '../access';
+import { driverVersion } from '../cuda';
 import { version } from '../cusparse';
 import { because } from '../reason';
 import { cudaPlan, cudaSession } from './cuda';
@@ -14,19 +16,30 @@ const VALUES = Float32Array.of(1, 2, 3, 4, 5);
 const X = Float32Array.of(1, 2, 3);
 const EXPECTED = Float32Array.of(7, 6, 19);
 
+/** The error for a cuSPARSE that is sound, and does not go with this driver. */
+const unusable = (reason: string, hint: string) =>
+  because('no-library', withCause(errorsOf('cusparse').backendUnavailable(reason), undefined, hint));
+
 export const cusparsePlan: Plan = {
   survey: (note) => ({
     ...cudaPlan.survey(note),
     'load-cusparse'() {
       const { mock, path } = requireLibrary('cusparse');
-      version();
-      if (mock === requireLibrary('cuda').mock) return;
-      const error = errorsOf('cusparse').backendUnavailable(
-        `${path} is ${mock ? 'the mock, and the CUDA driver is real' : 'real, and the CUDA driver is the mock'}`,
-      );
-      const hint =
-        'A real library cannot work with a mocked one. Use --mock=always, or unset the GPU_ERRORS_*_LIBRARY variables.';
-      throw because('no-library', withCause(error, undefined, hint));
+      const own = version();
+      if (mock !== requireLibrary('cuda').mock) {
+        throw unusable(
+          `${path} is ${mock ? 'the mock, and the CUDA driver is real' : 'real, and the CUDA driver is the mock'}`,
+          'A real library cannot work with a mocked one. Use --mock=always, or unset the GPU_ERRORS_*_LIBRARY variables.',
+        );
+      }
+      // The search also finds the wheels of any Python, which may be for another CUDA than the machine's.
+      const [needed, supported] = [cudaMajorOfCusparse(own), cudaVersion(driverVersion())];
+      if (!mock && needed > majorOf(supported)) {
+        throw unusable(
+          `${path} is for CUDA ${needed}, and the driver supports CUDA ${supported}`,
+          `Install cuSPARSE for CUDA ${majorOf(supported)} and name it in GPU_ERRORS_CUSPARSE_LIBRARY, or update the driver.`,
+        );
+      }
     },
   }),
 

@@ -4,6 +4,7 @@ import { errorsOf } from '../access';
 import type { Api } from '../api';
 import type { CudaDevice } from '../cuda';
 import type { OpenclDevice } from '../opencl';
+import type { VulkanDevice } from '../vulkan';
 
 export type Device = CudaDevice | OpenclDevice;
 
@@ -12,7 +13,7 @@ export interface Facts {
   mock?: boolean;
   libraryPath?: string;
   driverVersion?: number;
-  devices?: Device[];
+  devices?: (Device | VulkanDevice)[];
 }
 
 export const SKIPPED = 'skipped';
