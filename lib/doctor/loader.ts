@@ -1,64 +1,46 @@
-// Finds libraries as Linux's dynamic loader would, without loading them.
+import { identifyLibraryFile } from '../status/library-files';
+import { some } from './check';
 
-import { dirname, join, resolve } from 'node:path';
-import { type ElfFile, peekElf } from '../native/elf';
-import { fallbackFolders, pathList } from '../native/search-path';
-import { nodeModule } from '../node-modules';
-
-const MULTIARCH = `${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}-linux-gnu`;
-const DEFAULT_FOLDERS = [`/lib/${MULTIARCH}`, `/usr/lib/${MULTIARCH}`, '/lib64', '/usr/lib64', '/lib', '/usr/lib'];
-
-function cachedPaths(): string[] {
-  const { spawnSync } = nodeModule('child_process');
-  const env = { PATH: `/sbin:/usr/sbin:${process.env.PATH}` };
-  const { stdout } = spawnSync('ldconfig', ['-p'], { env, encoding: 'utf8', timeout: 10_000, maxBuffer: 2 ** 26 });
-  return [...(stdout ?? '').matchAll(/ => (.+)/g)].map(([, path = '']) => path);
+/** A library that is there, and lacks something that a file needs from it. */
+export interface Outdated {
+  name: string;
+  path: string;
+  /** Symbol versions such as GLIBC_2.38, or functions. */
+  lacks: string[];
+  /** The newest version of that kind that it has. */
+  has?: string;
 }
 
-export class Loader {
-  private readonly files = new Map<string, ElfFile | undefined>();
-  private readonly cache = cachedPaths();
-  private readonly libraryPath = pathList('LD_LIBRARY_PATH');
-  private readonly fallbacks = fallbackFolders();
+/** What keeps a file from loading, directly or through other libraries. */
+export interface LoadProblems {
+  missing: string[];
+  /** Missing, and only loaded at their first call. */
+  missingLater: string[];
+  outdated: Outdated[];
+  /** The names of all the libraries that it needs. */
+  names: string[];
+}
 
-  /** The files that `name` can mean, the one that the loader takes first. */
-  findAll(name: string, rpath: string[] = [], runpath: string[] = []): string[] {
-    const inside = (folders: string[]) => folders.map((folder) => resolve(folder, name));
-    const cached = this.cache.filter((path) => path.endsWith(`/${name}`));
-    const paths = [...inside([...rpath, ...this.libraryPath, ...runpath]), ...cached, ...inside(DEFAULT_FOLDERS)];
-    return paths.filter((path) => this.read(path)?.arch === process.arch);
-  }
-
+/** Finds libraries as a system's loader would, without loading them. */
+export interface Loader {
+  /** The variable that adds a folder to the search. */
+  readonly pathVariable: string;
+  problemsOf(path: string): LoadProblems;
   /** Copies of `name` in the fallback folders, which this package finds and the loader may not. */
-  findInFallbackFolders(name: string): string[] {
-    return this.fallbacks.map((folder) => join(folder, name)).filter((path) => this.read(path)?.arch === process.arch);
-  }
+  findInFallbackFolders(name: string): string[];
+}
 
-  /** What a file needs, directly or through other libraries, and the loader cannot find. */
-  missingFor(path: string): string[] {
-    const missing: string[] = [];
-    // Breadth first and each name once, as the loader does it. An RPATH is inherited, and a RUNPATH is not.
-    const seen = new Set<string>();
-    const queue = [{ path, inherited: [] as string[] }];
-    for (const next of queue) {
-      const file = this.read(next.path);
-      if (!file) continue;
-      const expand = (folders: string[]) =>
-        folders.map((folder) => folder.replace(/\$ORIGIN|\$\{ORIGIN\}/g, () => dirname(next.path)));
-      const ignoresRpath = file.runpath.length > 0;
-      const inherited = [...(ignoresRpath ? [] : expand(file.rpath)), ...next.inherited];
-      for (const name of file.needed.filter((needed) => !seen.has(needed))) {
-        seen.add(name);
-        const [found] = this.findAll(name, ignoresRpath ? [] : inherited, expand(file.runpath));
-        if (found) queue.push({ path: found, inherited });
-        else missing.push(name);
-      }
-    }
-    return missing;
-  }
+export const describeOutdated = ({ path, lacks, has }: Outdated) =>
+  `${path} is too old: it lacks ${some(lacks)}${has ? `, and ends at ${has}` : ''}`;
 
-  read(path: string): ElfFile | undefined {
-    if (!this.files.has(path)) this.files.set(path, peekElf(path));
-    return this.files.get(path);
-  }
+/** `user` is what needs the library, such as "the package". */
+export function fixForOutdated({ name }: Outdated, user: string): string {
+  const { title, from } = identifyLibraryFile(name) ?? {};
+  if (from === 'driver') return `Update the NVIDIA driver, or use a build of ${user} for an older CUDA version.`;
+  if (title)
+    return `Update ${title} to the release that ${user} was built with, or put the folder of a newer copy first in LD_LIBRARY_PATH.`;
+  const detail = /^lib(stdc\+\+|gcc_s)\./.test(name)
+    ? "If that path is conda's or another bundled copy, update it or take its folder out of LD_LIBRARY_PATH."
+    : 'glibc cannot be updated by itself.';
+  return `Use a newer system or container image, or a build of ${user} for this one. ${detail}`;
 }

@@ -20,11 +20,11 @@ const DEVICES: Need = {
   deno: { name: 'write', flag: '--allow-all' },
 };
 
-const NEEDS = { scan: [READ, RUN], machine: [READ, RUN, DEVICES] };
+const NEEDS = { read: [READ], scan: [READ, RUN], machine: [READ, RUN, DEVICES] };
 
 const { Deno } = globalThis as { Deno?: { permissions: { querySync(which: { name: string }): { state: string } } } };
 
-/** The flags that are missing for a scan or for reading this machine, as text. Empty where none is. */
+/** The flags that are missing for reading files, scanning for this machine or examining it, as text. Empty where none is. */
 export function missingPermissions(task: keyof typeof NEEDS): string {
   return NEEDS[task]
     .flatMap(({ node, deno }) => {

@@ -4,8 +4,6 @@ import { isAbsolute } from 'node:path';
 import { unknownName } from '../arguments/suggest';
 import { toResult } from '../check/result';
 import { requireAddon } from '../device/access';
-import { isAbsent } from '../device/reason';
-import type { Availability, ProbeReport } from '../isolated/probe';
 import { mockMode } from '../mock/mode';
 import { mayExist } from '../native/file-errors';
 import { chosenPath } from '../native/resolver';
@@ -14,31 +12,9 @@ import { nodeModule } from '../node-modules';
 import { packageVersion } from '../package-root';
 import { NODE_VARIABLE } from '../process/runtime';
 import { libraryIds } from '../status/catalogue';
+import { apiChecks } from './api-checks';
 import { fail, ok, type Verdict, warn } from './check';
-import type { Machine } from './machine';
-
-export interface Findings {
-  probe: ProbeReport;
-  /** Only Linux is read. */
-  machine: Machine | undefined;
-}
-
-export const cudaVersion = (version: number) => `${Math.floor(version / 1000)}.${(version % 1000) / 10}`;
-
-export const hasNvidiaGpu = (machine: Machine | undefined) => Boolean(machine?.nvidiaGpus || machine?.kernelModule);
-
-function apiVerdict(
-  { available, mock, reason = 'error', error, devices, libraryPath }: Availability<{ name: string }>,
-  detail = '',
-): Verdict {
-  const source = libraryPath ? ` (${libraryPath}${detail})` : '';
-  const label = mock ? '[mock] ' : '';
-  if (available) return ok(`${label}${devices.map(({ name }) => name).join(', ')}${source}`);
-  const summary = `${label}${error?.message}${source}`;
-  return isAbsent(reason)
-    ? { ...ok(`Not available: ${summary}`), fix: `If you want it: ${error?.hint}` }
-    : fail(summary, error?.hint ?? '');
-}
+import { type Findings, hasNvidiaGpu } from './findings';
 
 /** Bun, Deno and Electron each report a Node version too. */
 const runtimes = () =>
@@ -47,11 +23,11 @@ const runtimes = () =>
     .map((name) => `${name} ${process.versions[name.toLowerCase()]}`)
     .join(', ');
 
+export const checkSystem = () =>
+  ok(`gpu-errors ${packageVersion}, ${runtimes()}, ${process.platform} ${nodeModule('os').release()} ${process.arch}`);
+
 export const runtimeChecks: Record<string, (findings: Findings) => Verdict> = {
-  system: () =>
-    ok(
-      `gpu-errors ${packageVersion}, ${runtimes()}, ${process.platform} ${nodeModule('os').release()} ${process.arch}`,
-    ),
+  system: checkSystem,
 
   addon() {
     const addon = toResult(requireAddon);
@@ -89,11 +65,7 @@ export const runtimeChecks: Record<string, (findings: Findings) => Verdict> = {
     return ok(set.length > 0 ? listed(set) : 'No GPU_ERRORS_ variable is set');
   },
 
-  cuda({ probe: { cuda }, machine }) {
-    const verdict = apiVerdict(cuda, cuda.driverVersion ? `, CUDA ${cudaVersion(cuda.driverVersion)}` : '');
-    if (cuda.available || verdict.status === 'fail' || !hasNvidiaGpu(machine)) return verdict;
-    return fail(`This machine has an NVIDIA GPU, but ${cuda.error?.message}`, cuda.error?.hint ?? '');
-  },
+  cuda: apiChecks.cuda,
 
   'stub-library'({ probe: { cuda }, machine }) {
     const isStub = (path: string) => /[\\/]stubs[\\/]/.test(path);
@@ -121,5 +93,6 @@ export const runtimeChecks: Record<string, (findings: Findings) => Verdict> = {
     );
   },
 
-  opencl: ({ probe }) => apiVerdict(probe.opencl),
+  opencl: apiChecks.opencl,
+  vulkan: apiChecks.vulkan,
 };

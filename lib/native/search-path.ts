@@ -30,7 +30,8 @@ export function entriesOf(folder: string): string[] {
   }
 }
 
-function wheelFolders(): string[] {
+/** The library folders of NVIDIA's pip wheels, in every Python that can be found. */
+export function wheelFolders(): string[] {
   const prefixes = [setting('VIRTUAL_ENV'), setting('CONDA_PREFIX'), join(nodeModule('os').homedir(), '.local')]
     .concat(pathList('PATH').map((folder) => (windows ? folder : dirname(folder))))
     .filter((prefix) => prefix !== undefined);
