@@ -9,11 +9,12 @@ export type { Checks, OpenclChecks } from './check/checks';
 export { type Result, toResult, withDefault } from './check/result';
 export { type Launch, type Range, validateLaunch } from './check/validate-launch';
 export type { WrapOptions, Wrapped } from './check/wrap';
-export type { Api } from './device/api';
+export type { Api, ProbeApi } from './device/api';
 export type { CudaDevice } from './device/cuda';
 export type { SmokeStep } from './device/job';
 export type { OpenclDevice, OpenclDeviceType, OpenclPlatform } from './device/opencl';
 export type { Reason } from './device/reason';
+export type { VulkanDevice, VulkanDeviceType } from './device/vulkan';
 export { type DoctorCheck, type DoctorOptions, type DoctorReport, doctor } from './doctor';
 export { type AnyBackendError, BackendError, type BackendErrors, backendErrors } from './errors/backend-error';
 export type { BackendErrorDetails, BackendErrorKind, BackendPhase } from './errors/backend-kinds';
@@ -37,7 +38,7 @@ export {
   type StatusFinding,
 } from './explain';
 export * from './generated/exports';
-export { type Availability, type ProbeOptions, type ProbeReport, probe } from './isolated/probe';
+export { type Availability, type ProbeOptions, type ProbeReport, type ProbeResults, probe } from './isolated/probe';
 export { type SmokeOptions, type SmokeReport, type SmokeTarget, smokeTest } from './isolated/smoke';
 export type { Library } from './libraries';
 export type { MockMode } from './mock/mode';
