@@ -29,17 +29,37 @@ check_arm64() {
   GPU_ERRORS_NODE=$work/node "$work/node" emulated.js linux-arm64
 }
 
+# Under wine, Node cannot write to a Unix pipe.
+windows_node() {
+  local status=0
+  wine "$work/My App.exe" "$@" >"$work/output" 2>&1 </dev/null || status=$?
+  cat "$work/output"
+  wineserver --wait
+  return $status
+}
+
+# Compiles the C source $2 into the DLL $1, with the remaining arguments.
+windows_dll() {
+  mkdir -p "$(dirname "$1")"
+  echo "$2" >"${1%.dll}.c"
+  "$vendor/tools/bin/zig" cc -target x86_64-windows-gnu -shared -o "$1" "${1%.dll}.c" "${@:3}"
+}
+
 check_windows() {
   export WINEPREFIX=$work/wine WINEDEBUG=-all
   wine winecfg -v win10
   # Electron and single executables are not called node.exe, and no file of that name may be found.
   cp "$vendor/windows/node.exe" "$work/My App.exe"
-  # Under wine, Node cannot write to a Unix pipe.
-  local status=0
-  wine "$work/My App.exe" emulated.js win32-x64 >"$work/output" 2>&1 </dev/null || status=$?
-  cat "$work/output"
-  wineserver --wait
-  return $status
+  windows_node emulated.js win32-x64
+
+  # pip puts cuSPARSE and the nvJitLink that it imports into separate wheels, neither of them on PATH.
+  local wheels=$work/site-packages/nvidia
+  windows_dll "$wheels/nvjitlink/bin/nvJitLink_120_0.dll" 'int linked(void) { return 12; }'
+  windows_dll "$wheels/cusparse/bin/cusparse64_12.dll" \
+    'int linked(void); int cusparseGetProperty(int part, int *value) { *value = linked(); return 0; }' \
+    "$wheels/nvjitlink/bin/nvJitLink_120_0.lib"
+  PYTHONPATH=Z:$work/site-packages windows_node -e \
+    "require('assert').equal(require('gpu-errors').cusparse.version(), '12.12.12'); console.log('cuSPARSE loads from wheels')"
 }
 
 for target in "$@"; do

@@ -1,12 +1,15 @@
-const { mkdirSync, symlinkSync } = require('node:fs');
-const { dirname, join } = require('node:path');
-const { CudaException } = require('gpu-errors');
+const { symlinkSync } = require('node:fs');
+const { basename, dirname, join } = require('node:path');
+const { CLError, CudaException } = require('../lib');
+const { reasonOf } = require('../lib/device/reason');
 const { diagnose } = require('../lib/doctor');
-const { Loader } = require('../lib/doctor/loader');
+const { LinuxLoader } = require('../lib/doctor/linux-loader');
 const { readMachine } = require('../lib/doctor/machine');
+const { broken, healthy } = require('./fixtures/machines');
+const { calling, versioned } = require('./support/binaries');
 const { driverThat, scratch, sharedLibrary, truncatedLibrary } = require('./support/files');
 const { icd, needs, stubLibrary, vendor } = require('./support/machine');
-const { cli, SEARCH } = require('./support/processes');
+const { cli, NOWHERE, SEARCH } = require('./support/processes');
 
 const byId = (checks) => Object.fromEntries(checks.map((check) => [check.id, check]));
 const says = (status, pattern) => ({ status, summary: expect.stringMatching(pattern) });
@@ -23,7 +26,7 @@ describe('on this machine', () => {
   needs('pocl', 'no GPU')('no GPU at all is a plain finding', () => {
     expect(doctor({ OCL_ICD_VENDORS: icd.pocl })).toMatchObject({
       ok: true,
-      cuda: says('ok', /Not available/),
+      cuda: says('ok', /^CUDA is not installed, which is fine unless you need it/),
       opencl: says('ok', /libOpenCL/),
       'opencl-icd': says('ok', /libpocl/),
     });
@@ -63,6 +66,33 @@ describe('on this machine', () => {
     );
   });
 
+  needs('pocl', 'compiler')('an ICD whose library needs a newer libstdc++ is named', () => {
+    const future = versioned(join(scratch(), 'future.so'), 'libstdc++.so.6', { 'GLIBCXX_3.4.99': ['newer'] });
+    const folder = scratch({ 'new.icd': calling(join(scratch(), 'libnew.so'), future, ['newer']) });
+    expect(doctor({ OCL_ICD_VENDORS: folder })).toMatchObject({
+      ok: false,
+      'opencl-icd': says(
+        'fail',
+        /needs a newer libstdc\+\+\.so\.6.*lacks GLIBCXX_3\.4\.99, and ends at GLIBCXX_3\.4\.\d+$/,
+      ),
+    });
+  });
+
+  needs('compiler')('the text begins with what works and what does not', () => {
+    const env = { GPU_ERRORS_CUDA_LIBRARY: driverThat('return 803;'), GPU_ERRORS_VULKAN_LIBRARY: NOWHERE };
+    expect(cli(['doctor'], env).stdout).toMatch(/^Broken: CUDA\. Not available: OpenCL, Vulkan\.\n/);
+    const { stdout } = cli(['doctor'], { GPU_ERRORS_MOCK: 'always', GPU_ERRORS_VULKAN_LIBRARY: NOWHERE });
+    expect(stdout).toMatch(/^Works: CUDA \(mock\), OpenCL \(mock\)\. Not available: Vulkan\.\n/);
+    expect(stdout).not.toContain('Plugin]');
+  });
+
+  needs('compiler')('--timeout ends the wait for a driver that hangs', () => {
+    const { stdout } = cli(['doctor', '--timeout', '500'], {
+      GPU_ERRORS_CUDA_LIBRARY: driverThat('for (;;) pause();'),
+    });
+    expect(stdout).toMatch(/^fail +cuda +CUDA does not work: .*timed out after 500 ms/m);
+  });
+
   test.each([
     [{ CUDA_VISIBLE_DEVICES: '' }, 'visible-devices', /empty, which hides every GPU/],
     [{ CUDA_VISIBLE_DEVICES: '-1' }, 'visible-devices', /"-1", which hides every GPU/],
@@ -82,103 +112,68 @@ describe('on this machine', () => {
 });
 
 describe('on a machine that is laid out in a folder', () => {
-  const GPU = { 'sys/bus/pci/devices/0/vendor': '0x10de\n', 'sys/bus/pci/devices/0/class': '0x030200\n' };
-  const MODULE = { 'proc/driver/nvidia/version': 'NVRM version: NVIDIA UNIX x86_64 Kernel Module  550.54.15  Tue\n' };
-  const NODES = { 'dev/nvidiactl': '', 'dev/nvidia-uvm': '', 'dev/nvidia0': '' };
-  const HOST = { ...GPU, ...MODULE, ...NODES };
+  const absent = { available: false, mock: false, devices: [], reason: 'no-platform', error: new CLError(-1001) };
   const works = { available: true, mock: false, devices: [{ name: 'A GPU' }], driverVersion: 12040 };
-  const fails = { available: false, mock: false, devices: [], reason: 'no-device', error: new CudaException(100) };
+  const failsWith = (status) => {
+    const error = new CudaException(status, { call: 'cuInit' });
+    return { ...works, available: false, devices: [], reason: reasonOf(error), error };
+  };
 
   const saved = { ...process.env };
   afterEach(() => {
     process.env = { ...saved };
   });
 
-  function examine(files, libraries, cuda, change = () => {}) {
+  function examine({ files, libraries = {}, closed = {}, cuda }) {
     const root = scratch(files);
-    const folder = join(root, 'lib');
-    mkdirSync(folder);
-    for (const [name, file] of Object.entries(libraries))
-      symlinkSync(sharedLibrary(join(folder, file)), join(folder, name));
-    process.env = { ...saved, LD_LIBRARY_PATH: folder, NVIDIA_VISIBLE_DEVICES: '', KUBERNETES_SERVICE_HOST: '' };
-    const machine = readMachine(root, new Loader());
-    machine.libraries = machine.libraries.filter(({ path }) => path.startsWith(folder));
-    change(machine);
-    return byId(diagnose({ machine, probe: { cuda, opencl: works } }));
+    const links = Object.entries(libraries).map(([path, file]) => {
+      const link = join(root, path);
+      const real = sharedLibrary(join(dirname(link), file));
+      if (real !== link) symlinkSync(real, link);
+      return link;
+    });
+    const searched = links.map(dirname).filter((folder) => !folder.includes('/venv/'));
+    process.env = { LD_LIBRARY_PATH: searched.join(':'), VIRTUAL_ENV: join(root, 'venv') };
+    const machine = readMachine(root, new LinuxLoader());
+    machine.libraries = machine.libraries.filter(({ path }) => path.startsWith(root));
+    // Root may open anything, so the refusals are put in here.
+    for (const node of machine.deviceNodes) node.error ??= closed[basename(node.path)];
+    return diagnose({ machine, probe: { cuda: cuda ? failsWith(cuda) : works, opencl: absent, vulkan: absent } });
   }
 
-  const driver = (version) => ({ 'libcuda.so.1': `libcuda.so.${version}` });
-  const runtime = (version) => ({ [`libcudart.so.${version.split('.')[0]}`]: `libcudart.so.${version}` });
+  function expectVerdicts(machine) {
+    const checks = examine(machine).filter(({ id, status }) => /warn|fail/.test(status) || id in machine.verdicts);
+    expect(
+      Object.fromEntries(
+        checks.map(({ id, status, summary, fix }) => [id, [status, fix ? `${summary}\n${fix}` : summary]]),
+      ),
+    ).toEqual(
+      Object.fromEntries(
+        Object.entries(machine.verdicts).map(([id, [status, text]]) => [id, [status, expect.stringMatching(text)]]),
+      ),
+    );
+    return checks.some(({ status }) => status === 'fail');
+  }
 
-  needs('compiler').each([
-    [
-      'a driver library newer than the module',
-      HOST,
-      driver('560.35.03'),
-      fails,
-      'kernel-module',
-      says('fail', /550\.54\.15, but .* 560\.35\.03/),
-    ],
-    [
-      'a compatibility library that works',
-      HOST,
-      driver('560.35.03'),
-      works,
-      'kernel-module',
-      says('ok', /work together/),
-    ],
-    ['a GPU without its module', GPU, {}, fails, 'kernel-module', says('fail', /not loaded/)],
-    ['a GPU that CUDA does not see', HOST, {}, fails, 'cuda', says('fail', /has an NVIDIA GPU, but/)],
-    [
-      'a toolkit a major version too new',
-      HOST,
-      runtime('13.0.88'),
-      works,
-      'toolkit-version',
-      says('fail', /12\.4, .* 13\.0/),
-    ],
-    [
-      'a toolkit a minor version too new',
-      HOST,
-      runtime('12.8.90'),
-      works,
-      'toolkit-version',
-      says('warn', /PTX does not load/),
-    ],
-    [
-      'a missing device node',
-      { ...GPU, ...MODULE, 'dev/nvidiactl': '' },
-      {},
-      fails,
-      'device-nodes',
-      says('fail', /nvidia-uvm, \/dev\/nvidia0/),
-    ],
-    [
-      'a container without the GPU',
-      { ...GPU, ...MODULE, '.dockerenv': '' },
-      {},
-      fails,
-      'container',
-      says('fail', /started without it/),
-    ],
-    ['a container with the GPU', { ...HOST, '.dockerenv': '' }, {}, works, 'container', says('ok', /given a GPU/)],
-  ])('%s is found', (_, files, libraries, cuda, id, verdict) => {
-    expect(examine(files, libraries, cuda)[id]).toMatchObject(verdict);
+  needs('compiler', 'no GPU').each(Object.keys(healthy))('%s does not fail', (name) => {
+    expect(expectVerdicts(healthy[name])).toBe(false);
   });
 
-  needs('compiler')('a healthy one has no complaint', () => {
-    const checks = Object.values(examine(HOST, { ...driver('550.54.15'), ...runtime('12.4.127') }, works));
-    expect(checks.filter(({ status }) => status === 'warn' || status === 'fail')).toEqual([]);
+  needs('compiler', 'no GPU').each(Object.keys(broken))('%s fails, for that cause alone', (name) => {
+    expect(expectVerdicts(broken[name])).toBe(true);
   });
 
-  // Root may open anything, so the refusal is put in by hand.
-  needs('linux')('a device node that the user may not open is found', () => {
-    const deny = (machine) => Object.assign(machine.deviceNodes[0], { error: 'EACCES' });
-    expect(examine(HOST, {}, fails, deny)['device-nodes']).toMatchObject(says('fail', /may not open/));
-  });
+  test.each([3, 34, 100, 303, 802, 803, 804, 999])(
+    'the fix for status %d does not send the user to the doctor',
+    (status) => {
+      const { fix } = byId(diagnose({ probe: { cuda: failsWith(status), opencl: absent, vulkan: absent } })).cuda;
+      expect(fix).toMatch(/^[A-Z].{30,}\.$/);
+      expect(fix).not.toContain('doctor');
+    },
+  );
 
   test('elsewhere than on Linux, those checks say that they skipped', () => {
-    expect(byId(diagnose({ probe: { cuda: works, opencl: works } }))['kernel-module']).toMatchObject(
+    expect(byId(diagnose({ probe: { cuda: works, opencl: works, vulkan: works } }))['kernel-module']).toMatchObject(
       says('skip', /Linux only/),
     );
   });

@@ -1,6 +1,7 @@
 const { dirname, join } = require('node:path');
 const { CudaException, probe } = require('gpu-errors');
 const { mockGpu } = require('gpu-errors/mock');
+const { imitatedDriver } = require('./support/binaries');
 const { driverThat, scratch, sharedLibrary, truncatedLibrary } = require('./support/files');
 const { icd, needs, stubLibrary, vendor } = require('./support/machine');
 const { inChild, NOWHERE, SEARCH } = require('./support/processes');
@@ -66,6 +67,29 @@ needs('compiler').each([0, 2])('a driver that gives %d bytes for every property 
     message: expect.stringContaining(`the driver returned ${bytes} byte(s) for CL_DEVICE_TYPE`),
     hint: expect.stringMatching(/^Update or remove that OpenCL driver/),
   });
+});
+
+needs('compiler')('it waits for eight GPUs that take three seconds each to start', () => {
+  const driver = imitatedDriver({ CAPABILITIES: Array(8).fill(90), SECONDS_PER_GPU: 3 });
+  expect(probeWith({ GPU_ERRORS_CUDA_LIBRARY: driver }).cuda.devices).toHaveLength(8);
+});
+
+test.each([
+  [undefined, ['cuda', 'opencl']],
+  [['vulkan'], ['vulkan']],
+  [
+    [' OpenCL', 'cuda', 'cuda'],
+    ['cuda', 'opencl'],
+  ],
+  ['cuda', ['cuda']],
+  [[], []],
+])('apis: %j gives the keys %j', (apis, keys) => {
+  expect(Object.keys(probeWith({ GPU_ERRORS_VULKAN_LIBRARY: NOWHERE }, { apis }))).toEqual(keys);
+});
+
+test('a wrong API is the error of whichever key is read', () => {
+  const messages = Object.values(probeWith({}, { apis: ['vulcan'] })).map(({ error }) => error.message);
+  expect(messages).toEqual(Array(3).fill(expect.stringContaining('Did you mean vulkan?')));
 });
 
 test('it ignores auto, and obeys always', () => {

@@ -1,11 +1,13 @@
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
+const { symlinkSync } = require('node:fs');
 const { join } = require('node:path');
 const { smokeTest } = require('gpu-errors');
 const { mockGpu } = require('gpu-errors/mock');
+const { imitatedDriver } = require('./support/binaries');
 const { driverThat, scratch, sharedLibrary, truncatedLibrary } = require('./support/files');
 const { icd, needs, realLibrary, stubLibrary, vendor } = require('./support/machine');
-const { CLI, cli, environment, processesUsing, root, SEARCH, until } = require('./support/processes');
+const { CLI, cli, environment, NOWHERE, processesUsing, root, SEARCH, until } = require('./support/processes');
 
 const mockPath = join(root, 'build/Release/gpu_errors_mock.so');
 
@@ -18,8 +20,16 @@ function smoke(args, env) {
 const stepsThat = (status, { steps }) => steps.filter((step) => step.status === status).map(({ name }) => name);
 
 describe('on real libraries', () => {
-  needs('pocl', 'oclgrind').each(['pocl', 'oclgrind'])('%s runs the kernel and reports each provoked fault', (name) => {
-    const { exit, opencl } = smoke(['--faults', '--require', 'opencl'], { OCL_ICD_VENDORS: icd[name] });
+  const RUSTICL = '/etc/OpenCL/vendors/rusticl.icd';
+  const DRIVERS = {
+    pocl: { OCL_ICD_VENDORS: icd.pocl },
+    oclgrind: { OCL_ICD_VENDORS: icd.oclgrind },
+    // Mesa's device for the CPU is off by default. Version 22 reads the first variable, and later ones the second.
+    rusticl: { OCL_ICD_VENDORS: RUSTICL, LP_CL: '1', RUSTICL_ENABLE: 'llvmpipe' },
+  };
+
+  needs('pocl', 'oclgrind', RUSTICL).each(Object.keys(DRIVERS))('%s runs the kernel and reports each fault', (name) => {
+    const { exit, opencl } = smoke(['--faults', '--require', 'opencl'], DRIVERS[name]);
     expect({ exit, ...opencl }).toMatchObject({ exit: 0, status: 'passed', mock: false });
     expect(stepsThat('passed', opencl)).toEqual(
       expect.arrayContaining(['event', 'compare', 'fault-allocation', 'fault-compile', 'fault-launch']),
@@ -64,6 +74,48 @@ describe('on real libraries', () => {
     const { exit, opencl } = smoke([], { OCL_ICD_VENDORS: icd.pocl, GPU_ERRORS_OPENCL_LIBRARY: lazy });
     expect([exit, stepsThat('failed', opencl)]).toEqual([1, ['compare']]);
     expect(opencl.error.message).toContain('element 0 of the result is 0, and should be 1');
+  });
+});
+
+describe('on an imitation of a healthy machine', () => {
+  needs('compiler').each([
+    ['a PC', {}, {}],
+    ['CUDA_LAUNCH_BLOCKING=1', {}, { CUDA_LAUNCH_BLOCKING: '1' }],
+    ['a driver that is told to dump core', {}, { CUDA_ENABLE_COREDUMP_ON_EXCEPTION: '1' }],
+    ['a driver that is told to wait for a debugger', {}, { CUDA_DEVICE_WAITS_ON_EXCEPTION: '1' }],
+    ['a Jetson, which reports a bad address as 719', { BAD_ADDRESS_STATUS: 719 }, {}],
+  ])('%s passes every step and fault', (_, macros, env) => {
+    const { exit, cuda } = smoke(['--faults', '--require', 'cuda'], {
+      GPU_ERRORS_CUDA_LIBRARY: imitatedDriver(macros),
+      ...env,
+    });
+    expect([exit, cuda.error, stepsThat('passed', cuda).at(-1)]).toEqual([0, undefined, 'fault-illegal-address']);
+  });
+
+  needs('compiler').each([0, 1])('one that answers a bad address with %d still fails', (status) => {
+    const { exit, cuda } = smoke(['--faults'], {
+      GPU_ERRORS_CUDA_LIBRARY: imitatedDriver({ BAD_ADDRESS_STATUS: status }),
+    });
+    expect([exit, stepsThat('failed', cuda)]).toEqual([1, ['fault-illegal-address']]);
+  });
+
+  needs('compiler', 'nvidia')("a wheel's cuSPARSE for CUDA 13 is unavailable on a 12.x driver, and CUDA passes", () => {
+    const packages = scratch({ 'nvidia/cu13/lib/__init__.py': '' });
+    symlinkSync(realLibrary('cusparse'), join(packages, 'nvidia/cu13/lib/libcusparse.so.12'));
+    const env = {
+      ...SEARCH,
+      GPU_ERRORS_CUDA_LIBRARY: imitatedDriver(),
+      GPU_ERRORS_OPENCL_LIBRARY: NOWHERE,
+      PYTHONPATH: packages,
+    };
+    expect(smoke(['--require', 'cuda'], env)).toMatchObject({
+      exit: 0,
+      cusparse: {
+        status: 'unavailable',
+        error: { message: expect.stringMatching(/for CUDA 13, .* supports CUDA 12\.4/) },
+      },
+    });
+    expect(smoke(['--require', 'cusparse'], env).exit).toBe(3);
   });
 });
 
