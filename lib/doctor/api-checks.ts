@@ -12,10 +12,10 @@ type Answer = Availability<{ name: string }>;
 const TITLES = { cuda: 'CUDA', opencl: 'OpenCL', vulkan: 'Vulkan' };
 
 const ABSENCES: Partial<Record<Reason, string>> = {
-  'no-library': 'it is not installed',
-  'stub-library': "only the toolkit's stub is installed",
-  'no-device': 'its driver finds no device',
-  'no-platform': 'no driver is installed for it',
+  'no-library': 'is not installed',
+  'stub-library': "has only the toolkit's stub",
+  'no-device': 'finds no device',
+  'no-platform': 'has no driver',
 };
 
 /** A hint without its advice to run the doctor. */
@@ -34,7 +34,7 @@ function apiVerdict(title: string, answer: Answer, expected = false, detail = ''
   if (available) return ok(`${label}${title} works on ${devices.map(({ name }) => name).join(', ')}${source}`);
   const fix = ownAdvice(error?.hint);
   if (isAbsent(reason) && !expected) {
-    const summary = `${label}No fault, but this machine has no ${title}: ${ABSENCES[reason]}`;
+    const summary = `${label}${title} ${ABSENCES[reason]}, which is fine unless you need it`;
     return { ...ok(`${summary}\n${error && briefly(error)}${source}`), fix: `If you want it: ${fix}` };
   }
   const lead = isAbsent(reason)

@@ -1,6 +1,6 @@
 // Finds libraries as Linux's dynamic loader would, without loading them.
 
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type ElfFile, peekElf } from '../native/elf';
 import { encodePath } from '../native/file-names';
@@ -8,6 +8,7 @@ import { fallbackFolders, pathList } from '../native/search-path';
 import { nodeModule } from '../node-modules';
 import type { Loader, LoadProblems } from './loader';
 import { type Linked, SymbolCheck } from './symbols';
+import { textOf } from './text-file';
 
 const MULTIARCH = `${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}-linux-gnu`;
 const DEFAULT_FOLDERS = [`/lib/${MULTIARCH}`, `/usr/lib/${MULTIARCH}`, '/lib64', '/usr/lib64', '/lib', '/usr/lib'];
@@ -21,7 +22,7 @@ function cachedPaths(): string[] {
 
 /** The C and C++ runtimes that this process has. An addon gets these, whatever its own search path holds. */
 function loadedRuntimes(): Map<string, string> {
-  const maps = existsSync('/proc/self/maps') ? readFileSync('/proc/self/maps', 'utf8') : '';
+  const maps = textOf('/proc/self/maps') ?? '';
   const paths = maps.match(/\/.*\/lib(c|m|stdc\+\+|gcc_s)\.so\.[\d.]+$/gm) ?? [];
   return new Map(paths.map((path) => [basename(path).replace(/(\.so\.\d+).*/, '$1'), path]));
 }

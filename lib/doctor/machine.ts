@@ -1,5 +1,5 @@
 // What the doctor's checks know about a Linux machine. All of their reading is here.
-import { closeSync, constants, existsSync, openSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { errorFrom } from '../native/file-errors';
 import { chosenPath } from '../native/resolver';
@@ -8,6 +8,7 @@ import { setting } from '../native/settings';
 import { catalogue, type LibraryId, libraryIds } from '../status/catalogue';
 import type { LinuxLoader } from './linux-loader';
 import { describeOutdated, type Outdated } from './loader';
+import { textOf } from './text-file';
 
 const NVIDIA_VENDOR = '0x10de';
 const DISPLAY_CLASS = '0x03';
@@ -46,15 +47,6 @@ export interface Icd {
   problem?: string;
   absent?: true;
   outdated?: Outdated;
-}
-
-function textOf(path: string): string | undefined {
-  try {
-    // A named pipe would keep the read waiting.
-    return statSync(path).isFile() ? readFileSync(path, 'utf8').trim() : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 // A node can outlive its driver, so only opening it shows that it works.

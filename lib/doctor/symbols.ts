@@ -40,7 +40,8 @@ export class SymbolCheck {
   /** `users` are a file and all that it loads, and `libraries` are the latter by the names that they were asked by. */
   outdated(users: Linked[], libraries: Map<string, Linked | undefined>): Outdated[] {
     return [...libraries].flatMap(([name, library]) => {
-      if (!library || library.file.damage) return [];
+      // A program names its own dynamic loader, which need not be the one on the search path.
+      if (!library || library.file.damage || name.startsWith('ld-linux')) return [];
       const isGpuLibrary = identifyLibraryFile(name) !== undefined;
       if (isGpuLibrary && this.symbolsOf(library)?.defined.has(MOCK_MARKER)) return [];
       const defined = library.file.definedVersions;
@@ -55,9 +56,9 @@ export class SymbolCheck {
         const has = newestOf(defined).filter((own) => lacks.some((version) => familyOf(version) === familyOf(own)));
         return [{ name, path: library.path, lacks, ...(has.length > 0 && { has: has.join(', ') }) }];
       }
-      // Without the rest of what a file loads, nothing shows where else a function might come from.
-      const complete = [...libraries].every(([other, found]) => found || !sharesFunctions(name, other));
-      const lacks = isGpuLibrary && complete ? this.missingFunctions(name, library, users) : [];
+      // A function could be in a part of the same library that is missing.
+      const isWhole = () => [...libraries].every(([other, found]) => found || !sharesFunctions(name, other));
+      const lacks = isGpuLibrary && isWhole() ? this.missingFunctions(name, library, users) : [];
       return lacks.length > 0 ? [{ name, path: library.path, lacks }] : [];
     });
   }

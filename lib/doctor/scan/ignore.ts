@@ -17,7 +17,7 @@ function toSource(glob: string): string {
 export function checkIgnore(ignore: unknown): string[] {
   const globs: unknown[] = [ignore ?? []].flat();
   if (globs.every((glob) => typeof glob === 'string' && glob.trim())) return globs as string[];
-  throw new TypeError(`ignore must be a list of patterns, such as ['**/*-vulkan'], but got ${shown(ignore)}`);
+  throw new RangeError(`ignore must be a list of patterns, such as ['**/*-vulkan'], but got ${shown(ignore)}`);
 }
 
 /**
