@@ -172,6 +172,12 @@ describe('on a machine that is laid out in a folder', () => {
     },
   );
 
+  test('the rest of a sentence that names the doctor stays', () => {
+    const opencl = { ...absent, error: new CLError(-1) };
+    const { fix } = byId(diagnose({ probe: { cuda: works, opencl, vulkan: absent } })).opencl;
+    expect(fix).toContain('If `clinfo -l` shows no GPU either, install');
+  });
+
   test('elsewhere than on Linux, those checks say that they skipped', () => {
     expect(byId(diagnose({ probe: { cuda: works, opencl: works, vulkan: works } }))['kernel-module']).toMatchObject(
       says('skip', /Linux only/),

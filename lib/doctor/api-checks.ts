@@ -21,7 +21,8 @@ const ABSENCES: Partial<Record<Reason, string>> = {
 /** A hint without its advice to run the doctor. */
 function ownAdvice(hint = ''): string {
   const rest = hint
-    .replace(/(?:, (?:and run|then run|or run|which)| or) `npx gpu-errors doctor`[^.:]*/g, '')
+    .replaceAll(' or `npx gpu-errors doctor`', '')
+    .replace(/, (?:and run|then run|or run|which) `npx gpu-errors doctor`[^.:]*/g, '')
     .replace(/(?<=^|\. )[^.]*`npx gpu-errors doctor`[^.]*\. ?/g, '')
     .trim();
   return rest || 'Reinstall or update the driver, unless another check names the cause.';

@@ -20,6 +20,8 @@ export interface ScanOptions {
 }
 
 const MAX_UNREADABLE = 50;
+const FIND_BUILD =
+  'Scan the folder that holds the GPU build. npm installs only the builds for the system that it runs on.';
 
 export function requireScannable(path: unknown): string {
   if (typeof path !== 'string' || !path) throw new TypeError('scan must be the path of a folder, such as node_modules');
@@ -58,7 +60,12 @@ function unreadableCheck(root: string, { unreadable }: Contents): DoctorCheck[] 
   return [{ id: 'scan-unreadable', ...warn(`Could not be read: ${named.join(', ')}${more}`, fix) }];
 }
 
-function overview(read: string, libraries: DoctorCheck[], others: DoctorCheck[], { unreadable }: Contents): Verdict {
+function concernsIn(
+  read: string,
+  libraries: DoctorCheck[],
+  others: DoctorCheck[],
+  { unreadable }: Contents,
+): Verdict | undefined {
   const concerns = (checks: DoctorCheck[]) =>
     checks.filter(({ status }) => status === 'fail' || status === 'warn').length;
   const findings = Object.entries({
@@ -66,12 +73,19 @@ function overview(read: string, libraries: DoctorCheck[], others: DoctorCheck[],
     'file(s) that may not run on the GPU': concerns(others),
     'file(s) or folder(s) that could not be read': unreadable.length,
   }).flatMap(([what, count]) => (count > 0 ? [`${count} ${what}`] : []));
-  if (findings.length === 0) return ok(read);
+  if (findings.length === 0) return undefined;
   return ([...libraries, ...others].some(({ status }) => status === 'fail') ? fail : warn)(
     `${read}: ${findings.join(', ')}`,
     'See each below. --ignore leaves out a build that you do not use.',
   );
 }
+
+const withReadableNames = ({ id, status, summary, fix }: DoctorCheck): DoctorCheck => ({
+  id: readableNames(id),
+  status,
+  summary: readableNames(summary),
+  ...(fix && { fix: readableNames(fix) }),
+});
 
 export function scan(path: string, options: ScanOptions): DoctorCheck[] {
   const { ignore, target, loader } = options;
@@ -86,21 +100,17 @@ export function scan(path: string, options: ScanOptions): DoctorCheck[] {
     builds.length > relevant.length && `${builds.length - relevant.length} for other systems`,
     ignore.length > 0 && `${contents.ignored} path(s) ignored`,
   ].filter(Boolean);
-  const read = `Read ${relevant.length} native file(s)${loader ? ' for this machine' : ''} under ${root}${left.length > 0 ? ` (${left.join(', ')})` : ''}`;
-  const verdict = overview(read, libraries, compatibility, contents);
-  if (loader && verdict.status === 'ok') verdict.summary += ': no GPU library is missing';
-  if (!loader && verdict.status === 'ok') verdict.summary += '. Their libraries were not looked for';
-  if (!loader && isKnown(target) && compatibility.length === 0) {
-    const fix =
-      'Scan the folder that holds the GPU build. npm installs only the builds for the system that it runs on.';
-    compatibility.push({ id: 'compatibility', ...warn('No CUDA code was found, so nothing was compared', fix) });
-  }
-  return [{ id: 'scan', ...verdict }, ...libraries, ...compatibility, ...unreadableCheck(root, contents)].map(
-    (check) => ({
-      ...check,
-      id: readableNames(check.id),
-      summary: readableNames(check.summary),
-      ...(check.fix && { fix: readableNames(check.fix) }),
-    }),
-  );
+  const whose = loader ? ' for this machine' : '';
+  const read = `Read ${relevant.length} native file(s)${whose} under ${root}${left.length > 0 ? ` (${left.join(', ')})` : ''}`;
+  const clean = ok(`${read}${loader ? ': no GPU library is missing' : '. Their libraries were not looked for'}`);
+  const nothingCompared = !loader && isKnown(target) && compatibility.length === 0;
+  return [
+    { id: 'scan', ...(concernsIn(read, libraries, compatibility, contents) ?? clean) },
+    ...libraries,
+    ...compatibility,
+    ...(nothingCompared
+      ? [{ id: 'compatibility', ...warn('No CUDA code was found, so nothing was compared', FIND_BUILD) }]
+      : []),
+    ...unreadableCheck(root, contents),
+  ].map(withReadableNames);
 }

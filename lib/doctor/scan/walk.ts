@@ -1,8 +1,8 @@
 // Finds the native files under a folder. Links are followed, as pnpm needs, and each place is visited once.
-import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { DamagedFile } from '../../native/binary-file';
-import { decodePath, encodePath } from '../../native/file-names';
+import { decodePath, encodePath, readableNames } from '../../native/file-names';
 import { NATIVE_NAME, type NativeFile, readNativeFile } from './native-file';
 
 /** A program can have any name, so every other file is opened. Object files and debug symbols are never loaded. */
@@ -21,13 +21,22 @@ export interface Contents {
 export const realPath = (path: string) =>
   decodePath(Buffer.from(realpathSync.native(encodePath(path), { encoding: 'buffer' })));
 
-function entriesIn(folder: string): { name: string; entry: Dirent }[] {
+/** `linked` is for an entry whose kind is not known until its real path is looked up. */
+function entriesIn(folder: string): { name: string; linked: boolean }[] {
   const entries = readdirSync(encodePath(folder), { withFileTypes: true });
-  if (!entries.some(({ name }) => name.includes('\ufffd')))
-    return entries.map((entry) => ({ name: entry.name, entry }));
-  const raw = readdirSync(Buffer.from(encodePath(folder)), { withFileTypes: true, encoding: 'buffer' as 'utf8' });
-  return raw.map((entry) => ({ name: decodePath(Buffer.from(entry.name)), entry }));
+  // A name that is not UTF-8 has to be read as bytes, and Bun does not give those together with the kinds.
+  if (entries.some(({ name }) => name.includes('\ufffd')))
+    return readdirSync(encodePath(folder), 'buffer').map((name) => ({
+      name: decodePath(Buffer.from(name)),
+      linked: true,
+    }));
+  return entries
+    .filter((entry) => !entry.isFile() || !NEVER_LOADED.test(entry.name))
+    .map((entry) => ({ name: entry.name, linked: !entry.isFile() && !entry.isDirectory() }));
 }
+
+const isNeverLoaded = (path: string, real: string) =>
+  NEVER_LOADED.test(path) && !statSync(encodePath(real)).isDirectory();
 
 export function walk(root: string, isIgnored: (path: string) => boolean): Contents {
   const contents: Contents = { files: [], unreadable: [], ignored: 0 };
@@ -36,10 +45,8 @@ export function walk(root: string, isIgnored: (path: string) => boolean): Conten
 
   function visit(path: string, real: string): void {
     if (statSync(encodePath(real)).isDirectory()) {
-      for (const { name, entry } of entriesIn(real)) {
-        if (entry.isFile() ? NEVER_LOADED.test(name) : name === COMPILER_TESTS) continue;
-        pending.push({ path: join(real, name), linked: !entry.isFile() && !entry.isDirectory() });
-      }
+      for (const { name, linked } of entriesIn(real))
+        if (name !== COMPILER_TESTS) pending.push({ path: join(real, name), linked });
       return;
     }
     const file = readNativeFile(real, path === root || NATIVE_NAME.test(path) || NATIVE_NAME.test(real));
@@ -60,9 +67,10 @@ export function walk(root: string, isIgnored: (path: string) => boolean): Conten
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
       if (!code && !(error instanceof DamagedFile)) throw error;
-      // A link that leads nowhere hides nothing, unless it was meant to be a library.
-      if ((code !== 'ENOENT' && code !== 'ELOOP') || NATIVE_NAME.test(path))
-        contents.unreadable.push({ path, why: code ?? message });
+      // A link that leads nowhere hides nothing, unless it was meant to be a library. Bun gives the same error
+      // for a name that is not UTF-8.
+      const leadsNowhere = (code === 'ENOENT' || code === 'ELOOP') && readableNames(path) === path;
+      if (!leadsNowhere || NATIVE_NAME.test(path)) contents.unreadable.push({ path, why: code ?? message });
     }
   }
   const byPath = (a: { path: string }, b: { path: string }) => (a.path < b.path ? -1 : 1);
@@ -70,6 +78,3 @@ export function walk(root: string, isIgnored: (path: string) => boolean): Conten
   contents.unreadable.sort(byPath);
   return contents;
 }
-
-const isNeverLoaded = (path: string, real: string) =>
-  NEVER_LOADED.test(basename(path)) && !statSync(encodePath(real)).isDirectory();
