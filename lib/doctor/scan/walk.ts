@@ -2,13 +2,15 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DamagedFile } from '../../native/binary-file';
-import { decodePath, encodePath, readableNames } from '../../native/file-names';
+import { decodePath, encodePath } from '../../native/file-names';
 import { NATIVE_NAME, type NativeFile, readNativeFile } from './native-file';
 
 /** A program can have any name, so every other file is opened. Object files and debug symbols are never loaded. */
 const NEVER_LOADED = /\.([cm]?[jt]sx?|map|json|md|txt|ya?ml|s?css|html|svg|png|py|[ch](pp)?|cc|o|obj|debug|cubin)$/i;
 /** CMake leaves the programs there with which it tried the compiler. */
 const COMPILER_TESTS = 'CMakeFiles';
+/** What a byte that is not UTF-8 turns into. */
+const LOST_BYTE = '\ufffd';
 
 export interface Contents {
   /** By their real paths. */
@@ -25,7 +27,7 @@ export const realPath = (path: string) =>
 function entriesIn(folder: string): { name: string; linked: boolean }[] {
   const entries = readdirSync(encodePath(folder), { withFileTypes: true });
   // A name that is not UTF-8 has to be read as bytes, and Bun does not give those together with the kinds.
-  if (entries.some(({ name }) => name.includes('\ufffd')))
+  if (entries.some(({ name }) => name.includes(LOST_BYTE)))
     return readdirSync(encodePath(folder), 'buffer').map((name) => ({
       name: decodePath(Buffer.from(name)),
       linked: true,
@@ -69,7 +71,7 @@ export function walk(root: string, isIgnored: (path: string) => boolean): Conten
       if (!code && !(error instanceof DamagedFile)) throw error;
       // A link that leads nowhere hides nothing, unless it was meant to be a library. Bun gives the same error
       // for a name that is not UTF-8.
-      const leadsNowhere = (code === 'ENOENT' || code === 'ELOOP') && readableNames(path) === path;
+      const leadsNowhere = (code === 'ENOENT' || code === 'ELOOP') && !path.includes(LOST_BYTE);
       if (!leadsNowhere || NATIVE_NAME.test(path)) contents.unreadable.push({ path, why: code ?? message });
     }
   }
