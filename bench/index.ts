@@ -2,7 +2,9 @@
 import { oneOf } from '../lib/arguments/suggest';
 import { measureFailure, measureSuccess } from './calls';
 import { measureExplain } from './explain';
+import { measureMock } from './mock';
 import { measureDevices, measureMemory, measureRequire } from './processes';
+import { measureScan } from './scan';
 
 const benchmarks = {
   success: measureSuccess,
@@ -11,6 +13,8 @@ const benchmarks = {
   memory: measureMemory,
   devices: measureDevices,
   explain: measureExplain,
+  scan: measureScan,
+  mock: measureMock,
 };
 
 async function main(wanted: string[]): Promise<void> {

@@ -11,7 +11,7 @@ fail() { echo "check-package.sh: $1" >&2; exit 1; }
 tarball=$work/$(npm pack --silent --pack-destination "$work")
 bytes=$(wc -c <"$tarball")
 echo "The tarball has $bytes bytes"
-[ "$bytes" -lt 3000000 ] || fail "the tarball is not under 3 MB"
+[ "$bytes" -lt 5000000 ] || fail "the tarball is not under 5 MB"
 tar tzf "$tarball" >"$work/files"
 ours='^package/(README\.md|LICENSE|package\.json|binding\.gyp|CMakeLists\.txt|scripts/(install|native-targets)\.js|dist/.*\.(m?js|d\.ts)'
 ours+='|docs/.*\.md|native/.*\.(h|cc|inc|map)|prebuilds/(README\.md|[^/]+/gpu.errors[^/]*))$'

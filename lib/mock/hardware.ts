@@ -4,7 +4,7 @@ import { checkOptions, shown } from '../arguments/options';
 import { oneOf } from '../arguments/suggest';
 import { type OpenclDeviceType, TYPE_BITS } from '../device/opencl';
 import type { DeviceLimits } from '../native/bindings';
-import { driverBranchFor } from '../status/versions';
+import { driverFor, newestKnown } from '../status/versions';
 import { command, wholeNumber } from './command';
 import { type MockModel, modelOf } from './models';
 
@@ -107,12 +107,12 @@ export function cudaCommands(devices: readonly MockCudaDevice[]): string[] {
 /** The driver for a CUDA version, which is given as cuDriverGetVersion gives it or as people write it. */
 export function driverCommand(given: number | string): string {
   const [, major, minor = '0'] = /^\s*(\d\d)(?:(?:\.|0(?=\d0))(\d)0?)?\s*$/.exec(String(given)) ?? [];
-  const branch = major && driverBranchFor(`${major}.${minor}`);
-  if (!branch)
+  const version = major && driverFor(`${major}.${minor}`);
+  if (!version)
     throw new RangeError(
-      `driverVersion must be a CUDA version from 11.0 to 13.2, such as 12040 or '12.4', but got ${shown(given)}`,
+      `driverVersion must be a CUDA version from 11.0 to ${newestKnown().cuda}, such as 12040 or '12.4', but got ${shown(given)}`,
     );
-  return command('driver', { cuda: Number(major) * 1000 + Number(minor) * 10, version: `${branch}.00` });
+  return command('driver', { cuda: Number(major) * 1000 + Number(minor) * 10, version });
 }
 
 export function openclCommands(platforms: readonly MockOpenclPlatform[]): string[] {

@@ -3,7 +3,8 @@ import { isAbsolute, join } from 'node:path';
 import { catalogue, type LibraryId } from '../status/catalogue';
 import { loadAddon } from './addon';
 import type { Addon, LibraryHandle } from './bindings';
-import { type Attempt, explainFailure, NO_SUCH_FILE } from './load-failure';
+import { type Attempt, explainFailure } from './load-failure';
+import { openFile } from './open-file';
 import { fallbackFolders } from './search-path';
 import { fileSetting, libraryVariables } from './settings';
 import { VendorLibrary } from './vendor-library';
@@ -76,15 +77,6 @@ export function loadedLibrary(id: LibraryId, returned?: number): VendorLibrary |
   }
 }
 
-function open(addon: Addon, path: string): LibraryHandle | string {
-  const result = addon.library.open(path);
-  // Installed from separate wheels, cuSPARSE does not find nvJitLink unless that is loaded first.
-  const dependency = typeof result === 'string' ? NO_SUCH_FILE.exec(result)?.[1] : undefined;
-  if (!dependency?.startsWith('libnvJitLink')) return result;
-  const found = fallbackFolders().some((folder) => typeof addon.library.open(join(folder, dependency)) !== 'string');
-  return found ? addon.library.open(path) : result;
-}
-
 function* candidates(id: LibraryId): Generator<string> {
   yield* fileNames(id);
   const relative = fileNames(id).filter((name) => !isAbsolute(name));
@@ -95,7 +87,7 @@ function load(addon: Addon, id: LibraryId): VendorLibrary | Attempt[] {
   const chosen = chosenPath(id);
   const attempts: Attempt[] = [];
   for (const path of chosen ? [chosen] : candidates(id)) {
-    const handle = open(addon, path);
+    const handle = openFile(addon, path);
     if (typeof handle === 'string') {
       attempts.push(explainFailure(path, handle));
       continue;

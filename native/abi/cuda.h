@@ -9,41 +9,14 @@ namespace vendor::cuda {
 
 using DevicePointer = unsigned long long;
 
-inline constexpr int CUDA_ERROR_INVALID_VALUE = 1;
-inline constexpr int CUDA_ERROR_OUT_OF_MEMORY = 2;
-inline constexpr int CUDA_ERROR_NOT_INITIALIZED = 3;
-inline constexpr int CUDA_ERROR_STUB_LIBRARY = 34;
-inline constexpr int CUDA_ERROR_NO_DEVICE = 100;
-inline constexpr int CUDA_ERROR_INVALID_DEVICE = 101;
-inline constexpr int CUDA_ERROR_INVALID_IMAGE = 200;
-inline constexpr int CUDA_ERROR_INVALID_CONTEXT = 201;
-inline constexpr int CUDA_ERROR_INVALID_PTX = 218;
-inline constexpr int CUDA_ERROR_FILE_NOT_FOUND = 301;
-inline constexpr int CUDA_ERROR_INVALID_HANDLE = 400;
-inline constexpr int CUDA_ERROR_NOT_FOUND = 500;
-inline constexpr int CUDA_ERROR_CONTEXT_IS_DESTROYED = 709;
-inline constexpr int CUDA_ERROR_SYSTEM_DRIVER_MISMATCH = 803;
-
 inline constexpr int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1;
 inline constexpr int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X = 2;
-inline constexpr int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y = 3;
-inline constexpr int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z = 4;
 inline constexpr int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X = 5;
-inline constexpr int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y = 6;
-inline constexpr int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z = 7;
-inline constexpr int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK = 8;
-inline constexpr int CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY = 9;
-inline constexpr int CU_DEVICE_ATTRIBUTE_WARP_SIZE = 10;
-inline constexpr int CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK = 12;
-inline constexpr int CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16;
-inline constexpr int CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING = 41;
 inline constexpr int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75;
 inline constexpr int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76;
 
 inline constexpr int CU_JIT_ERROR_LOG_BUFFER = 5;
 inline constexpr int CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
-
-inline constexpr unsigned CU_EVENT_DISABLE_TIMING = 2;
 
 inline constexpr Function<int(int, const char**)> cuGetErrorName{"cuGetErrorName"};
 inline constexpr Function<int(int, const char**)> cuGetErrorString{"cuGetErrorString"};

@@ -7,11 +7,6 @@
 
 namespace vendor::cusparse {
 
-inline constexpr int CUSPARSE_STATUS_NOT_INITIALIZED = 1;
-inline constexpr int CUSPARSE_STATUS_ALLOC_FAILED = 2;
-inline constexpr int CUSPARSE_STATUS_INVALID_VALUE = 3;
-inline constexpr int CUSPARSE_STATUS_EXECUTION_FAILED = 6;
-
 inline constexpr int MAJOR_VERSION = 0;
 inline constexpr int MINOR_VERSION = 1;
 inline constexpr int PATCH_LEVEL = 2;

@@ -1,5 +1,5 @@
-// The headers in this folder declare the little of the vendors' C interfaces that the addon and the mock use, so
-// that no SDK is needed to build. test/abi.test.js checks each declaration against the real headers.
+// The headers in this folder declare the little of the vendors' C interfaces that the addon uses, so that no SDK
+// is needed to build. test/abi.test.js checks each declaration against the real headers.
 #pragma once
 
 namespace vendor {
