@@ -21,10 +21,10 @@ needs('pocl', 'ffmpeg')(
     expect(traced).toMatchObject({ status: 0, stdout: direct });
     expect(traced.stderr.match(/^gpu-errors inject: clEnqueueNDRangeKernel = 0 CL_SUCCESS$/gm)).toHaveLength(10);
 
-    // Each frame takes two launches, and ffmpeg writes a frame once it has the next.
-    const failed = inject(['--fail', 'clEnqueueNDRangeKernel=CL_OUT_OF_RESOURCES,after=4'], BLUR);
-    expect(failed).toMatchObject({ status: 1, stderr: expect.stringMatching(/Failed to enqueue .*kernel: -5/) });
-    expect(frames(failed.stdout)).toEqual(frames(direct).slice(0, 1));
+    const flags = ['--trace', '--fail', 'clEnqueueNDRangeKernel=CL_OUT_OF_RESOURCES,after=4'];
+    const { status, stderr } = inject(flags, BLUR);
+    expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(/Failed to enqueue .*kernel: -5/) });
+    expect(stderr.match(/(?<=clEnqueueNDRangeKernel = )-?\d/g)).toEqual(['0', '0', '0', '0', '-5']);
   },
 );
 

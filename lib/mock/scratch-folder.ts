@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
-import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
@@ -15,7 +14,6 @@ function startJanitor(folder: string): () => void {
   });
   // Without a shell, the folder is still removed in the ordinary ways.
   janitor.on('error', () => {}).unref();
-  (janitor.stdin as Socket | null)?.unref();
   return () => janitor.stdin?.destroy();
 }
 

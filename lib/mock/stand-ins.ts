@@ -7,7 +7,7 @@ import { childRuntime } from '../process/runtime';
 import { libraryFiles } from './generated/files';
 import type { ScratchFolder } from './scratch-folder';
 
-export const TOOLS = ['nvidia-smi', 'lspci'] as const;
+const TOOLS = ['nvidia-smi', 'lspci'] as const;
 
 /**
  * With an audit library, glibc sizes the thread-local storage before it has seen a program's libraries. This leaves
@@ -21,18 +21,25 @@ const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 const prepended = (variable: string, entry: string) =>
   [entry, ...(process.env[variable] ? process.env[variable].split(':') : []).filter((old) => old !== entry)].join(':');
 
+function toolScript(tool: string): string[] {
+  try {
+    const { program, args, env } = childRuntime();
+    const variables = Object.entries(env).map(([name, value]) =>
+      value === undefined ? `unset ${name}` : `export ${name}=${quoted(value)}`,
+    );
+    const words = [program, ...args, join(packageRoot(), 'dist/mock-tools.js'), tool].map(quoted);
+    return [...variables, `exec ${words.join(' ')} "$@"`];
+  } catch (error) {
+    // A single executable has no Node to run the tool on. Only a program that needs the tool has to hear of that.
+    return [`echo ${quoted(`The mock's ${tool} cannot start: ${(error as Error).message}`)} >&2`, 'exit 126'];
+  }
+}
+
 /** They are made now, because npm packs no links. */
 function makeFiles(folder: string, mockPath: string): void {
-  const { program, args, env } = childRuntime();
-  const variables = Object.entries(env).map(([name, value]) =>
-    value === undefined ? `unset ${name}` : `export ${name}=${quoted(value)}`,
-  );
   mkdirSync(join(folder, 'bin'));
-  for (const tool of TOOLS) {
-    const words = [program, ...args, join(packageRoot(), 'dist/mock-tools.js'), tool].map(quoted);
-    const script = ['#!/bin/sh', ...variables, `exec ${words.join(' ')} "$@"`, ''];
-    writeFileSync(join(folder, 'bin', tool), script.join('\n'), { mode: 0o755 });
-  }
+  for (const tool of TOOLS)
+    writeFileSync(join(folder, 'bin', tool), ['#!/bin/sh', ...toolScript(tool), ''].join('\n'), { mode: 0o755 });
   for (const name of libraryFiles) symlinkSync(mockPath, join(folder, name));
 }
 
