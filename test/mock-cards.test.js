@@ -129,6 +129,7 @@ describe('nvidia-smi', () => {
     expect(smi('--query-gpu=index, memory.used,fan.speed,compute_cap', '--format=csv').stdout).toBe(
       'index, memory.used [MiB], fan.speed [%], compute_cap\n0, 0 MiB, [N/A], 7.5\n1, 1024 MiB, [N/A], 9.0\n',
     );
+    expect(query('index', '-i', '0000:c1:00.0')).toBe('1\n');
     expect(query('memory.total,power.limit', '-i', '1')).toBe('81559, 700.00\n');
     expect(smi('--query-compute-apps', 'pid,used_memory', '--format', 'csv').stdout).toBe(
       'pid, used_gpu_memory [MiB]\n4242, 1024 MiB\n',

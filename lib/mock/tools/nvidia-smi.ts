@@ -99,9 +99,11 @@ function report(options: Map<string, string>): number {
   const printer = printerFor(options);
   const { machine, devices } = readMachine();
   if (machine.get('count').status !== 0) return startFailure(machine);
-  const ids = options.has('--id') ? listOf(options.get('--id')?.toLowerCase() ?? '') : undefined;
+  // A bus id is written with a domain of four digits or eight.
+  const plain = (id: string) => id.toLowerCase().replace(/^0+:/, '0:');
+  const ids = options.has('--id') ? listOf(options.get('--id') ?? '').map(plain) : undefined;
   const isNamed = (device: Readings) =>
-    ['index', 'uuid', 'busId'].some((key) => ids?.includes(device.get(key).value.toLowerCase()) ?? true);
+    ['index', 'uuid', 'busId'].some((key) => ids?.includes(plain(device.get(key).value)) ?? true);
   const chosen = devices.filter(isNamed);
   if (chosen.length === 0) {
     print(options.has('--list-gpus') ? 'No devices found.' : 'No devices were found');
