@@ -37,6 +37,7 @@ export type Wrapped<Fn extends AnyFunction, Args extends unknown[], Value> = ((
   (Fn extends { async: AnyFunction } ? { async(...args: Args): Promise<Value> } : unknown);
 
 type Native = AnyFunction & { async?: AnyFunction; info?: { arguments?: { direction?: unknown }[] } };
+type Completion = (error: Error) => void;
 type Options = WrapOptions & { allow?: readonly (string | number)[] | undefined; slot?: unknown };
 
 /** Where one calling convention puts the status and the value. */
@@ -138,14 +139,16 @@ class Checker {
     return Object.defineProperty(wrapper, 'name', { value: this.call ?? '' }) as never;
   }
 
-  private check(returned: unknown, slot: Slot, args: unknown[], boundary: Boundary): unknown {
+  private check(returned: unknown, slot: Slot, args: unknown[], boundary: Boundary, complete?: Completion): unknown {
     const { library, convention, call } = this;
     const raw = convention.status(returned, slot);
     const status = asStatus(library, raw);
     if (convention === ERRCODE && isUnwritten(slot)) {
-      throw new TypeError(
+      const error = new TypeError(
         `${call ?? 'The function'} wrote no status to its last parameter. Declare errcode_ret as "_Out_ int *".`,
       );
+      complete?.(error);
+      throw error;
     }
     if (isSuccess(library, status) || (status !== undefined && this.allowed.includes(status))) {
       return convention === RETURNED ? status : convention.value(returned, slot);
@@ -157,22 +160,18 @@ class Checker {
       // A function that throws must not take the failure's place.
       facts: typeof facts === 'function' ? (attempt(() => facts(...args)) as GivenFacts) : facts,
     };
-    throw checkedError(library, raw, details, boundary);
+    throw checkedError(library, raw, details, boundary, complete);
   }
 
   private later(pending: PromiseLike<unknown>, slot: Slot, args: unknown[], wrapper: Boundary): Promise<unknown> {
     // By the time the promise settles the caller has left the stack, so its frames are taken now.
     const site: { stack?: string } = {};
     Error.captureStackTrace(site, wrapper);
-    return Promise.resolve(pending).then((returned) => {
-      try {
-        return this.check(returned, slot, args, wrapper);
-      } catch (error) {
-        // With a prepareStackTrace of the application's, a stack may be anything.
-        const stack = typeof site.stack === 'string' ? site.stack.replace(/^Error/, () => String(error)) : site.stack;
-        throw Object.assign(error as Error, { stack });
-      }
-    });
+    const restoreStack = (error: Error) => {
+      // With a prepareStackTrace of the application's, a stack may be anything.
+      error.stack = typeof site.stack === 'string' ? site.stack.replace(/^Error/, () => String(error)) : site.stack;
+    };
+    return Promise.resolve(pending).then((returned) => this.check(returned, slot, args, wrapper, restoreStack));
   }
 }
 

@@ -6,8 +6,8 @@ import { checkedError } from './status-error';
 export const errorFactory: ErrorFactory = (library, status, call, file, line, log, cause) => {
   // An addon built against a newer header may know more libraries. It then throws its own plain error.
   if (!isLibraryId(library)) throw new RangeError(`Unknown library ${library}`);
-  const error = checkedError(library, status, { call, log, cause }, errorFactory);
-  return file ? Object.assign(error, { file, line }) : error;
+  const addPlace = (error: Error) => file && Object.assign(error, { file, line });
+  return checkedError(library, status, { call, log, cause }, errorFactory, addPlace);
 };
 
 /**

@@ -7,6 +7,7 @@ import { isSuccess } from '../status/codes';
 import { interpret } from '../status/describe';
 import { describeSizes, type Facts, type GivenFacts, validFacts } from '../status/facts';
 import { callName } from './call-name';
+import { reportFailure } from './failures';
 import { brand, defineHidden, GpuError } from './gpu-error';
 import { type LogSource, readLog } from './log';
 import { type Boundary, withoutStack } from './stack';
@@ -251,20 +252,28 @@ function checkedFailure(library: LibraryId, status: unknown, details: ErrorDetai
   };
 }
 
-/** The error for a call that has just failed, or the TypeError for what is no status. Every check ends here. */
+/**
+ * The error for a call that has just failed, or the TypeError for what is no status. Every check ends here. `complete`
+ * adds what only the caller knows, before any subscriber sees the error.
+ */
 export function checkedError(
   library: LibraryId,
   status: unknown,
   call: string | ErrorDetails | undefined,
   boundary: Boundary,
+  complete?: (error: Error) => void,
 ): Error {
   let error: Error;
+  let failed: GpuError | undefined;
   try {
     const failure = checkedFailure(library, status, typeof call === 'object' && call ? call : { call });
-    error = withoutStack(() => errorOf(failure));
+    failed = withoutStack(() => errorOf(failure));
+    error = failed;
   } catch (noStatus) {
     error = noStatus as Error;
   }
   Error.captureStackTrace(error, boundary);
+  complete?.(error);
+  if (failed) reportFailure(failed);
   return error;
 }

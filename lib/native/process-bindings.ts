@@ -1,0 +1,23 @@
+import { loadAddon } from './addon';
+
+/** What Node does not offer about the process. native/addon/process.cc has the other side. */
+export interface ProcessBindings {
+  /** Removes the file and kills this process group once standard input closes, even while the main thread hangs. */
+  dieWithParent(temporaryFile?: string): void;
+  /**
+   * Kills and collects the next child, and removes the file, if this thread ends first. After `ended`, neither
+   * function may be called.
+   */
+  watchChild(temporaryFile?: string): { started(pid: number): void; ended(): void };
+  /** The descriptors of a new pipe. Windows gives none. */
+  pipe(): [read: number, write: number] | undefined;
+  shareFatalError(threadId: number, json: string): void;
+  /** The first error that another thread has shared. */
+  fatalErrorOfOthers(threadId: number): string | undefined;
+}
+
+/** Undefined where the addon cannot be loaded, which none of their callers needs to fail for. */
+export function processBindings(): ProcessBindings | undefined {
+  const loaded = loadAddon();
+  return 'addon' in loaded ? (loaded.addon.process as unknown as ProcessBindings) : undefined;
+}
