@@ -116,7 +116,7 @@ export const backendKinds: { [K in BackendErrorKind]: Kind<BackendErrorDetails[K
     params: ['bytes', 'reason'],
     category: 'out-of-memory',
     message: ({ bytes, reason }) => `Allocating ${bytes} bytes failed: ${reason}`,
-    hint: 'Free buffers that are no longer needed or use a smaller batch, and see what other processes hold on the device.',
+    hint: 'Free buffers that are no longer needed or use a smaller batch, and see what other processes hold on the device (with an NVIDIA GPU, `npx gpu-errors health`).',
   },
   memory_copy_failed: {
     phase: 'runtime',

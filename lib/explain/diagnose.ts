@@ -1,10 +1,12 @@
 // Turns the entries of a log into findings: problems sharpen the statuses that they explain, and each gets its hint.
+import { whoHoldsMemory } from '../status/advice/sentences';
+import { catalogue } from '../status/catalogue';
 import { codeOf, interpret } from '../status/describe';
 import { describeSizes, type Facts } from '../status/facts';
 import { composeHint } from './hints';
 import { type MissingLibraryMatch, type ProblemMatch, type StatusMatch, sameFamily } from './match';
-import { byRootCause } from './root-cause';
-import type { Tool } from './rules/rule';
+import { byRootCause, rankOf } from './root-cause';
+import type { Rank, Tool } from './rules/rule';
 import type { Entry } from './tally';
 import type { AnyFinding, MissingLibraryFinding, ProblemFinding, StatusFinding } from './types';
 
@@ -15,8 +17,7 @@ export interface Diagnosis {
   readonly call?: string | undefined;
   /** The text fits another status too, and not only another library. */
   readonly doubtful?: boolean | undefined;
-  /** Programs mostly go on after it, so it does not explain why one has failed. */
-  readonly harmless?: boolean;
+  readonly rank: Rank;
 }
 
 export type EntryOf<M> = Entry & { readonly match: M };
@@ -59,7 +60,9 @@ function statusFinding(entry: EntryOf<StatusMatch>, problems: readonly Entry[]):
   const facts: Facts = Object.assign({}, ...sources.map((source) => source.match.facts).reverse());
   const forTool = toolAdvice(sources, info.name, info.category);
   // A tool's advice on memory is complete. The status's own is for code that calls the library.
-  const rest = forTool && info.category === 'out-of-memory' ? [] : [info.hint, workaroundFor(sources)];
+  const isComplete = forTool && info.category === 'out-of-memory';
+  const isNvidia = catalogue[match.library].errorClass === 'CudaException';
+  const rest = isComplete ? [isNvidia ? whoHoldsMemory : undefined] : [info.hint, workaroundFor(sources)];
   const pieces = [match.note, describeSizes(facts), ...sources.map((source) => source.match.advice), forTool, ...rest];
   const hint = composeHint(pieces, facts, setting?.systems ?? []);
   const ambiguous = Boolean(match.shared || match.doubtful);
@@ -90,10 +93,10 @@ export function problemFinding(entry: EntryOf<ProblemMatch>): ProblemFinding {
 
 function diagnosisOf(entry: Entry, problems: readonly Entry[]): Diagnosis {
   const { match } = entry;
-  if (match.type === 'problem')
-    return { finding: problemFinding({ ...entry, match }), harmless: match.rank === 'warning' };
-  if (match.type === 'missing-library') return { finding: missingLibraryFinding({ ...entry, match }) };
-  return { finding: statusFinding({ ...entry, match }, problems), call: match.call, doubtful: match.doubtful };
+  const rank = rankOf(match);
+  if (match.type === 'problem') return { finding: problemFinding({ ...entry, match }), rank };
+  if (match.type === 'missing-library') return { finding: missingLibraryFinding({ ...entry, match }), rank };
+  return { finding: statusFinding({ ...entry, match }, problems), rank, call: match.call, doubtful: match.doubtful };
 }
 
 /** The findings of a log, the likeliest root cause first. */

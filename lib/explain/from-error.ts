@@ -21,22 +21,34 @@ function libraryNotFound(file: string | null, message: string): GpuError {
   return Object.assign(error, { message: [`[${backend} Plugin] ${what}`, message].filter(Boolean).join(': ') });
 }
 
-function errorFor({ finding, call }: Diagnosis, message: string): GpuError {
+function bareError({ finding, call }: Diagnosis, message: string): GpuError {
   if (finding.type === 'missing-library') return libraryNotFound(finding.file, message);
   if (finding.type === 'problem') return new ProblemError(finding.id, { ...finding, message });
   return createStatusError(finding.library, finding.code, { call, message, facts: finding.facts });
+}
+
+/** The error for a finding, with `message` in front of its own. */
+export function errorFor(diagnosis: Diagnosis, message: string, cause: unknown): GpuError {
+  return withCause(bareError(diagnosis, clip(message.trim(), MAX_MESSAGE)), cause, diagnosis.finding.hint);
+}
+
+/** The finding that another tool's error stands for. */
+export function diagnoseError(error: object): Diagnosis | undefined {
+  // Programs mostly go on after a warning, so it does not explain why one has failed.
+  const [first, second] = diagnoseInput(error).filter(({ rank }) => rank !== 'warning');
+  // An error could carry only one of two readings, and `fatal` may differ between them.
+  return first?.doubtful && second?.doubtful ? undefined : first;
 }
 
 function convert(foreign: unknown): GpuError | undefined {
   if (isGpuError(foreign)) return foreign;
   if (typeof foreign !== 'string' && !isErrorLike(foreign)) return undefined;
   // As an error's message, a thrown string that is only a number is no status.
-  const source = typeof foreign === 'string' ? { message: foreign } : foreign;
-  const [first, second] = diagnoseInput(source).filter(({ harmless }) => !harmless);
-  // An error could carry only one of two readings, and `fatal` may differ between them.
-  if (!first || (first.doubtful && second?.doubtful)) return undefined;
+  const source = typeof foreign === 'string' ? { message: foreign } : (foreign as object);
+  const diagnosis = diagnoseError(source);
+  if (!diagnosis) return undefined;
 
-  const error = withCause(errorFor(first, clip(messageOf(source).trim(), MAX_MESSAGE)), foreign, first.finding.hint);
+  const error = errorFor(diagnosis, messageOf(source), foreign);
   Error.captureStackTrace(error, fromError);
   return error;
 }

@@ -30,6 +30,9 @@ function standingOf(match: Match): Standing {
   return { rank: failedToStart ? 'failed-start' : rank, afterFault: rank, fatal, category };
 }
 
+/** The rank of a finding by itself. */
+export const rankOf = (match: Match): Rank => standingOf(match).rank;
+
 /**
  * The likeliest root cause first, and otherwise in the order of the log. A status comes before the problems that are
  * its reasons, at the best rank among them.

@@ -1,3 +1,4 @@
+import { whoHoldsMemory } from '../../status/advice/sentences';
 import { problem, type ToolRecords } from './rule';
 import { badModelFile, otherVersion } from './shared';
 
@@ -25,7 +26,8 @@ export const nodeLlamaCpp: ToolRecords = {
       result: problem('out-of-memory', 'The context does not fit in GPU memory'),
       advice:
         'Lower the context length (`contextSize`) or the number of `sequences`, or put fewer layers on the GPU ' +
-        '(`gpuLayers`). Left out, both are chosen to fit. Dispose of the models and contexts that are not in use.',
+        '(`gpuLayers`). Left out, both are chosen to fit. Dispose of the models and contexts that are not in use. ' +
+        whoHoldsMemory,
       source: PACKAGE,
       matches: ['InsufficientMemoryError: A context size of 4096 with 4 sequences is too large for the available VRAM'],
       ignores: ['A context size of 4096 is too large for the available RAM'],
@@ -47,7 +49,8 @@ export const nodeLlamaCpp: ToolRecords = {
       result: problem('out-of-memory', 'The model does not fit in GPU memory'),
       advice:
         'Put fewer layers on the GPU (`gpuLayers`), or leave that option out so that it is chosen to fit. Otherwise ' +
-        'use a smaller model or a stronger quantisation, and close other programs that hold GPU memory.',
+        'use a smaller model or a stronger quantisation, and close other programs that hold GPU memory. ' +
+        whoHoldsMemory,
       source: PACKAGE,
       matches: ['InsufficientMemoryError: Not enough VRAM to fit the model with the specified settings'],
       ignores: ['There is enough VRAM to fit the model'],

@@ -20,6 +20,7 @@ import { opengl } from './opengl';
 import { pytorch } from './pytorch';
 import type { ToolRecords } from './rule';
 import { sherpaOnnx } from './sherpa-onnx';
+import { supervise } from './supervise';
 import { system } from './system';
 import { tensorflow } from './tensorflow';
 import { vulkan } from './vulkan';
@@ -53,5 +54,6 @@ export const records: readonly ToolRecords[] = [
   builds,
   system,
   llmApps,
+  supervise,
   general,
 ];

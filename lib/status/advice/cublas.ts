@@ -20,8 +20,8 @@ export const cublas: AdviceTable<'cublas'> = {
     category: 'out-of-memory',
     hint:
       'Free GPU memory or use a smaller model or batch, and reuse one handle: cuBLAS found no room for its handle or ' +
-      "workspace, often because a framework's cache holds it all. If nvidia-smi shows plenty free, rerun with " +
-      'CUDA_LAUNCH_BLOCKING=1 to find an earlier kernel fault, such as an index out of range.',
+      "workspace, often because a framework's cache holds it all. If `npx gpu-errors health` shows plenty free, " +
+      'rerun with CUDA_LAUNCH_BLOCKING=1 to find an earlier kernel fault, such as an index out of range.',
   },
   CUBLAS_STATUS_INVALID_VALUE: {
     category: 'invalid-usage',

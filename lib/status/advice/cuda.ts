@@ -62,9 +62,9 @@ export const cuda = {
   CUDA_ERROR_OUT_OF_MEMORY: {
     category: 'out-of-memory',
     hint:
-      'Use a smaller model or batch, or stop other processes that hold GPU memory, which nvidia-smi lists. Free ' +
-      "buffers explicitly, because JavaScript's garbage collector does not feel GPU memory pressure and dropped ones " +
-      'can linger. For a pinned host allocation, it is RAM that has no room.',
+      'Use a smaller model or batch, or stop other processes that hold GPU memory, which `npx gpu-errors health` ' +
+      "lists. Free buffers explicitly, because JavaScript's garbage collector does not feel GPU memory pressure and " +
+      'dropped ones can linger. For a pinned host allocation, it is RAM that has no room.',
     calls: {
       cuCtxCreate: noRoomForContext,
       cuDevicePrimaryCtxRetain: noRoomForContext,

@@ -296,15 +296,15 @@ export const cudnn: AdviceTable<'cudnn'> = {
     category: 'out-of-memory',
     description: 'a memory allocation failed',
     hint:
-      'Use a smaller batch, and check both free RAM and nvidia-smi. In cuDNN 9 this means host memory, while cuDNN 8 ' +
-      `and earlier mostly meant GPU memory by its older name, CUDNN_STATUS_ALLOC_FAILED. ${allowGrowth}`,
+      'Use a smaller batch, and check both free RAM and `npx gpu-errors health`. In cuDNN 9 this means host memory, ' +
+      `while cuDNN 8 and earlier mostly meant GPU memory by its older name, CUDNN_STATUS_ALLOC_FAILED. ${allowGrowth}`,
   },
   CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED: {
     category: 'out-of-memory',
     description: 'out of GPU memory',
     hint:
-      "Use a smaller batch or free cached GPU memory, and see who holds it with nvidia-smi. Often a framework's " +
-      'cache or another process leaves none for cuDNN itself.',
+      'Use a smaller batch or free cached GPU memory, and see who holds it with `npx gpu-errors health`. Often a ' +
+      "framework's cache or another process leaves none for cuDNN itself.",
   },
   CUDNN_STATUS_INTERNAL_ERROR_BAD_LAUNCH_PARAM: {
     category: 'internal',

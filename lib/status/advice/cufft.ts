@@ -1,5 +1,5 @@
 import type { AdviceTable } from '../types';
-import { addToSearchPath, checkInstallation, findEarlierFault } from './sentences';
+import { addToSearchPath, checkInstallation, findEarlierFault, whoHoldsMemory } from './sentences';
 
 export const cufft: AdviceTable<'cufft'> = {
   CUFFT_INVALID_PLAN: {
@@ -15,7 +15,7 @@ export const cufft: AdviceTable<'cufft'> = {
     hint:
       "A plan's work area can be several times the size of the data, most of all for lengths with large prime " +
       'factors. Destroy unused plans with cufftDestroy, use a smaller batch, or pad the length to a product of 2, ' +
-      '3, 5 and 7.',
+      `3, 5 and 7. ${whoHoldsMemory}`,
   },
   CUFFT_INVALID_TYPE: {
     category: 'invalid-usage',

@@ -21,7 +21,7 @@ export const curand: AdviceTable<'curand'> = {
     description: 'out of memory for the generator',
     hint:
       'A generator allocates its state on first use, so this can appear well after it was created. Check free ' +
-      'memory with nvidia-smi, and reuse one generator in place of many.',
+      'memory with `npx gpu-errors health`, and reuse one generator in place of many.',
   },
   CURAND_STATUS_TYPE_ERROR: {
     category: 'invalid-usage',

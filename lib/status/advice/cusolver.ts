@@ -22,7 +22,7 @@ export const cusolver: AdviceTable<'cusolver'> = {
     description: 'out of memory for the solver',
     hint:
       'cuSOLVER could not get GPU or host memory, and sparse factors can be far larger than their matrix. Check ' +
-      'free memory with nvidia-smi, use a smaller batch, or reorder a sparse matrix to reduce fill-in.',
+      'free memory with `npx gpu-errors health`, use a smaller batch, or reorder a sparse matrix to reduce fill-in.',
   },
   CUSOLVER_STATUS_INVALID_VALUE: {
     category: 'invalid-usage',

@@ -20,7 +20,7 @@ export const cusparse: AdviceTable<'cusparse'> = {
     category: 'out-of-memory',
     hint:
       'Destroy descriptors and buffers that are no longer needed, reuse one handle, and see who holds GPU memory ' +
-      "with nvidia-smi. There was no GPU or host memory left for cuSPARSE's own use.",
+      "with `npx gpu-errors health`. There was no GPU or host memory left for cuSPARSE's own use.",
   },
   CUSPARSE_STATUS_INVALID_VALUE: {
     category: 'invalid-usage',

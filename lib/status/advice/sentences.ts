@@ -20,8 +20,11 @@ export const reportXid =
   'On Linux, look for Xid lines in dmesg. On Windows, look for nvlddmkm entries in Event Viewer.';
 
 export const noRoomForContext =
-  'Stop the processes that fill the GPU, which nvidia-smi lists, or choose another GPU with CUDA_VISIBLE_DEVICES. A ' +
-  'context needs up to several hundred MiB of GPU memory before you allocate anything, and that much is not free.';
+  'Stop the processes that fill the GPU, which `npx gpu-errors health` lists, or choose another GPU with ' +
+  'CUDA_VISIBLE_DEVICES. A context needs up to several hundred MiB of GPU memory before you allocate anything, and ' +
+  'that much is not free.';
+
+export const whoHoldsMemory = 'With an NVIDIA GPU, `npx gpu-errors health` shows who holds its memory.';
 
 export const noPinnedMemory =
   "Pin less at a time, and check free RAM and the container's memory limit. This call needs page-locked host memory, " +
