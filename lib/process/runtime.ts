@@ -7,8 +7,8 @@ import { fileSetting } from '../native/settings';
 import { nodeModule } from '../node-modules';
 
 export const NODE_VARIABLE = 'GPU_ERRORS_NODE';
-/** Set in every child, so that whatever runs there cannot start another. */
-const CHILD_VARIABLE = 'GPU_ERRORS_CHILD';
+/** Set in every child, so that an application which is started in the place of Node cannot start another. */
+export const CHILD_VARIABLE = 'GPU_ERRORS_CHILD';
 
 export interface Runtime {
   program: string;
@@ -54,8 +54,11 @@ function runsOnlyItsApplication(): boolean {
 
 const isThisExecutable = (path: string) => existsSync(path) && realpathSync(path) === realpathSync(process.execPath);
 
-/** The runtime for a child. Throws where there is none, or where this process is itself such a child. */
-export function childRuntime(): Runtime {
+/**
+ * The runtime for a child. Throws where there is none, or where this process is itself such a child. `clones` is for a
+ * child that exchanges structured clones, which Bun writes in a format that Node cannot read.
+ */
+export function childRuntime({ clones = false } = {}): Runtime {
   if (process.env[CHILD_VARIABLE]) {
     refuse(
       'this process was started to test a driver, and does not start another',
@@ -63,7 +66,8 @@ export function childRuntime(): Runtime {
     );
   }
   const named = fileSetting(NODE_VARIABLE);
-  if (named && !isThisExecutable(named)) {
+  const staysOnBun = clones && Bun && !runsOnlyItsApplication();
+  if (named && !isThisExecutable(named) && !staysOnBun) {
     const startHint = `Check that ${NODE_VARIABLE} (${named}) is Node 20 or later, for this machine.`;
     return { program: named, args: [], env: ENVIRONMENT, startHint };
   }
