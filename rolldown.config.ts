@@ -13,7 +13,7 @@ const entries = {
   index: 'lib/index.ts',
   mock: 'lib/mock/index.ts',
   cli: 'lib/cli/main.ts',
-  child: 'lib/isolated/child.ts',
+  child: 'lib/child.ts',
 };
 
 export default defineConfig([

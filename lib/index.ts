@@ -18,6 +18,7 @@ export { type DoctorCheck, type DoctorOptions, type DoctorReport, doctor } from 
 export { type AnyBackendError, BackendError, type BackendErrors, backendErrors } from './errors/backend-error';
 export type { BackendErrorDetails, BackendErrorKind, BackendPhase } from './errors/backend-kinds';
 export { attach } from './errors/factory';
+export { fatalError } from './errors/fatal-error';
 export { formatError, printError } from './errors/format';
 export { GpuError, isGpuError } from './errors/gpu-error';
 export { type AnyKernelError, KernelError, type KernelErrors, kernelErrors } from './errors/kernel-error';
@@ -36,15 +37,22 @@ export {
   type ProblemFinding,
   type StatusFinding,
 } from './explain';
+export { toAttributes } from './explain/attributes';
 export * from './generated/exports';
+export { type HealthOptions, type HealthReport, health } from './health';
+export type { DeviceHealth, HealthProblem, HealthReason } from './health/types';
 export { type Availability, type ProbeOptions, type ProbeReport, probe } from './isolated/probe';
 export { type SmokeOptions, type SmokeReport, type SmokeTarget, smokeTest } from './isolated/smoke';
 export type { Library } from './libraries';
 export type { MockMode } from './mock/mode';
 export type { DeviceLimits } from './native/bindings';
+export type { GpuProcess } from './native/nvml-bindings';
 export type { LibraryId } from './status/catalogue';
 export type { Blame, Facts } from './status/facts';
 export type { Category, StatusInfo } from './status/types';
+export { supervise } from './supervise';
+export { type RetryOptions, retryOnOutOfMemory } from './supervise/retry';
+export type { Restart, Supervised, SuperviseOptions } from './supervise/types';
 
 /**
  * The folder of `gpu_errors.h`, for an addon's include path.

@@ -1,0 +1,91 @@
+// Reads the cause of a death or of a plain error out of what a child wrote.
+import { printable } from '../errors/format';
+import { type GpuError, isGpuError } from '../errors/gpu-error';
+import { isError } from '../errors/plain';
+import { ProblemError } from '../errors/problem-error';
+import type { Diagnosis } from '../explain/diagnose';
+import { diagnoseError, errorFor } from '../explain/from-error';
+import { LogReader } from '../explain/log-reader';
+import { knownProblems } from '../explain/problems';
+import { RANKS, type Rank } from '../explain/rules/rule';
+import type { Ending } from '../process/child-process';
+import { OUTSIDE_HINT, wasKilledFromOutside } from '../process/ending';
+import { Output } from '../process/output';
+import type { Category } from '../status/types';
+import { isProgrammingError } from './thrown';
+
+const START_UP_CATEGORIES: readonly Category[] = ['no-device', 'installation'];
+const START_UP_RANKS: readonly Rank[] = ['missing-file', 'unnamed-file', 'failed-start'];
+
+const ranksBefore = (limit: Rank, { rank }: Diagnosis) => RANKS.indexOf(rank) < RANKS.indexOf(limit);
+const categoryOf = ({ finding }: Diagnosis) => ('category' in finding ? finding.category : 'installation');
+const isFatal = ({ finding }: Diagnosis) => 'fatal' in finding && finding.fatal;
+/** Whether it says why something failed, and not only that it did. */
+const isSpecific = (diagnosis: Diagnosis) => ranksBefore('consequence', diagnosis);
+
+/** Whether it is a lack of memory, a fatal failure or a failed start, after which a call can hardly succeed. */
+const isDecisive = (diagnosis: Diagnosis) =>
+  isFatal(diagnosis) ||
+  START_UP_RANKS.includes(diagnosis.rank) ||
+  ['out-of-memory', ...START_UP_CATEGORIES].includes(categoryOf(diagnosis));
+
+export const isStartUpFailure = (error: unknown): error is GpuError =>
+  isGpuError(error) && START_UP_CATEGORIES.includes(error.category);
+
+/** The findings that can be a cause, the likeliest first. `stack` shows the tool, whose advice the hints then get. */
+function causesIn(written: string, stack?: string): Diagnosis[] {
+  const reader = new LogReader({ mayBeNumber: false, background: stack });
+  reader.write(written);
+  const all = reader.end().filter((one) => ranksBefore('fallback', one) && categoryOf(one) !== 'not-ready');
+  const sure = all.filter(({ doubtful }) => doubtful).length > 1 ? all.filter(({ doubtful }) => !doubtful) : all;
+  // The driver also logs the failures that a program handles, and no program handles a fatal one.
+  const specific = sure.filter(isSpecific);
+  return [...specific.filter(isFatal), ...specific.filter(isDecisive), ...sure];
+}
+
+export function withLog(error: GpuError, written: string): GpuError {
+  const output = new Output();
+  output.add(printable(written).trim());
+  return written ? Object.assign(error, { log: String(output) }) : error;
+}
+
+/** What a call threw, as a `GpuError` where its own words or the call's output give the cause. */
+export function typedError(thrown: unknown, written: string): unknown {
+  if (isGpuError(thrown) || isProgrammingError(thrown)) return thrown;
+  const error = typeof thrown === 'string' ? { message: thrown, stack: '' } : thrown;
+  if (typeof thrown !== 'string' && !isError(thrown)) return thrown;
+  const { message, stack } = error as Error;
+
+  const own = diagnoseError(error as Error);
+  const shown = written ? causesIn(written, String(stack)).find(isDecisive) : undefined;
+  const saysMore = own && shown && (isFatal(shown) === isFatal(own) ? !isSpecific(own) : isFatal(shown));
+  const diagnosis = saysMore ? shown : (own ?? shown);
+  return diagnosis ? withLog(errorFor(diagnosis, message, thrown), written) : thrown;
+}
+
+/** The error for a process that has died or hung. `what` says how. */
+export function deathError(what: string, ending: Ending, written: string): GpuError {
+  const id = ending.type === 'timeout' ? 'process/timeout' : 'process/crashed';
+  const known = knownProblems().find((problem) => problem.id === id);
+  const [diagnosis] = causesIn(written);
+  const outside = wasKilledFromOutside(ending) ? `${OUTSIDE_HINT} ` : '';
+  if (diagnosis) {
+    const error = errorFor(diagnosis, what, undefined);
+    return Object.assign(withLog(error, written), howItEnded(ending), { hint: outside + error.hint });
+  }
+  const hint = outside + (written ? known?.hint : silentHint(ending));
+  const error = new ProblemError(id, { ...known, message: what, hint });
+  return Object.assign(withLog(error, written), howItEnded(ending));
+}
+
+function howItEnded(ending: Ending): object {
+  if (ending.type === 'signal') return { signal: ending.signal };
+  return ending.type === 'exit' ? { exitCode: ending.status } : {};
+}
+
+function silentHint(ending: Ending): string {
+  const silent = 'It wrote nothing meanwhile, so the fault may lie in any code of that process.';
+  if (ending.type === 'timeout')
+    return `Raise \`timeoutMs\` if the work can take that long, and allow for loading a model. ${silent}`;
+  return ending.type === 'exit' ? `Look for a call of process.exit(), or of exit() in a library. ${silent}` : silent;
+}
