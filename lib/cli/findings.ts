@@ -1,4 +1,4 @@
-// How `gpu-errors explain` prints findings for people.
+// How `gpu-errors explain` and `run` print findings for people.
 import { printable } from '../errors/format';
 import type { AnyFinding } from '../explain/types';
 import { paint } from './terminal';
@@ -9,9 +9,11 @@ function titleOf(finding: AnyFinding): string {
   return `${finding.name} (${finding.library} ${finding.code}): ${finding.description}`;
 }
 
-function labelsOf(finding: AnyFinding): (string | false | undefined)[] {
-  const where = `line ${finding.line}${finding.count > 1 ? `, ${finding.count} times` : ''}`;
-  if (finding.type === 'missing-library') return [where];
+function labelsOf(finding: AnyFinding, numbered: boolean): (string | false | undefined)[] {
+  const where = [numbered && `line ${finding.line}`, finding.count > 1 && `${finding.count} times`]
+    .filter(Boolean)
+    .join(', ');
+  if (finding.type === 'missing-library') return [where || 'installation'];
   return [
     finding.category,
     finding.fatal && 'fatal',
@@ -21,14 +23,17 @@ function labelsOf(finding: AnyFinding): (string | false | undefined)[] {
   ];
 }
 
-/** A finding in three lines. A problem whose hint has just been given as part of another's does not repeat it. */
-export function describeFinding(finding: AnyFinding, earlier: readonly AnyFinding[]): string {
+/**
+ * A finding in three lines. A problem whose hint has just been given as part of another's does not repeat it. Without
+ * `numbered` it has no line number, as for a text that the user has no copy of.
+ */
+export function describeFinding(finding: AnyFinding, earlier: readonly AnyFinding[], numbered = true): string {
   const sentences = finding.hint.split('. ');
   const repeats =
     finding.type === 'problem' && earlier.some(({ hint }) => sentences.every((one) => hint.includes(one)));
   return [
     paint('bold', printable(titleOf(finding))),
-    paint('dim', labelsOf(finding).filter(Boolean).join(' · ')),
+    paint('dim', labelsOf(finding, numbered).filter(Boolean).join(' · ')),
     repeats ? 'See the advice above.' : printable(finding.hint),
   ].join('\n  ');
 }

@@ -8,16 +8,18 @@ import { packageVersion } from '../package-root';
 import { EXIT, parse } from './command';
 import { doctor } from './doctor';
 import { explain } from './explain';
+import { health } from './health';
 import { helpOf, overview } from './help';
 import { inject } from './inject';
 import { list } from './list';
 import { mock } from './mock';
+import { run } from './run';
 import { smoke } from './smoke';
 import { complain, print } from './terminal';
 
 setOverride(mockOverride);
 
-const commands = { smoke, doctor, explain, list, mock, inject };
+const commands = { smoke, doctor, health, explain, run, list, mock, inject };
 
 function shown(text: string): number {
   print(text);
