@@ -4,7 +4,7 @@ const { scratch } = require('./support/files');
 const { needs } = require('./support/machine');
 const { CLI, cli, run } = require('./support/processes');
 
-const COMMANDS = ['smoke', 'doctor', 'explain', 'list', 'mock'];
+const COMMANDS = ['smoke', 'doctor', 'health', 'explain', 'run', 'list', 'mock', 'inject'];
 const json = (args, options) => JSON.parse(cli([...args, '--json'], {}, options).stdout);
 
 test('--version and --help answer on standard output', () => {

@@ -17,14 +17,17 @@ export function programOf(args: Arguments): { program: string; rest: string[] } 
   return { program, rest };
 }
 
+/** Says why a program did not start, and gives the status that a shell would. `spawn` throws some of these errors. */
+export function cannotRun(program: string, { code }: NodeJS.ErrnoException): number {
+  complain(`cannot run ${program}: ${code === 'ENOENT' ? 'no such program' : code}`);
+  return code === 'ENOENT' ? SHELL_EXIT.notFound : SHELL_EXIT.cannotRun;
+}
+
 /** Forwards signals to a program that has just been spawned, and gives the status that a shell would report. */
 export function exitStatusOf(child: ChildProcess): Promise<number> {
   const stopForwarding = forwardSignals(child);
   return new Promise<number>((resolve) => {
-    child.on('error', ({ code }: NodeJS.ErrnoException) => {
-      complain(`cannot run ${child.spawnfile}: ${code === 'ENOENT' ? 'no such program' : code}`);
-      resolve(code === 'ENOENT' ? SHELL_EXIT.notFound : SHELL_EXIT.cannotRun);
-    });
+    child.on('error', (error) => resolve(cannotRun(child.spawnfile, error)));
     child.on('exit', (code, signal) =>
       resolve(signal ? SHELL_EXIT.signalBase + constants.signals[signal] : (code ?? 0)),
     );

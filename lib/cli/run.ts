@@ -11,7 +11,7 @@ import { DriverLogFile, LOG_INTERVAL_MS, LOG_VARIABLE } from '../process/log-fil
 import { Relay } from '../process/relay';
 import type { Command } from './command';
 import { describeFinding } from './findings';
-import { exitStatusOf, PROGRAM_EXITS, PROGRAM_OPERANDS, programOf } from './program';
+import { cannotRun, exitStatusOf, PROGRAM_EXITS, PROGRAM_OPERANDS, programOf } from './program';
 import { complain } from './terminal';
 
 /** How long to wait for the output to end, which a process that the program left behind may hold open. */
@@ -85,7 +85,13 @@ export const run: Command = {
     const log = DriverLogFile.create(process.env[LOG_VARIABLE], logLines.write);
     const timer = setInterval(() => log?.read(), LOG_INTERVAL_MS).unref();
 
-    const { child, outputs } = start(program, rest, { ...process.env, ...(log && { [LOG_VARIABLE]: log.path }) });
+    let started: ReturnType<typeof start>;
+    try {
+      started = start(program, rest, { ...process.env, ...(log && { [LOG_VARIABLE]: log.path }) });
+    } catch (error) {
+      return cannotRun(program, error as NodeJS.ErrnoException);
+    }
+    const { child, outputs } = started;
     const finishers = outputs.map((source, index) => follow(source, index ? process.stderr : process.stdout, reader));
     const status = await exitStatusOf(child);
     await Promise.all(finishers.map((finish) => finish()));

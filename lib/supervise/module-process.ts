@@ -57,7 +57,8 @@ export class ModuleProcess {
     const reader = new FrameReader((frame) => this.#inbox.add(frame));
     this.#channel?.on('data', (chunk) => reader.write(chunk));
     evidence.listenTo(child);
-    for (const handle of [child, ...(child.stdio ?? [])]) (handle as Socket | null)?.unref?.();
+    // Deno throws here for a child that did not start.
+    if (child.pid) for (const handle of [child, ...child.stdio]) (handle as Socket | null)?.unref?.();
     child.on('exit', () => {
       this.#leave();
       evidence.catchUp();

@@ -3,7 +3,7 @@ const { once } = require('node:events');
 const { cpSync, mkdtempSync, rmSync } = require('node:fs');
 const { createServer } = require('node:net');
 const { join } = require('node:path');
-const { BUNDLED, fixture, install, WORKS } = require('../support/applications');
+const { APP_MODULE, BUNDLED, fixture, install, WORKS } = require('../support/applications');
 const { scratch } = require('../support/files');
 const { needs, vendor } = require('../support/machine');
 const { environment, run, succeed, until } = require('../support/processes');
@@ -51,7 +51,7 @@ async function served(args, cwd) {
   const port = await freePort();
   const server = spawn(process.execPath, args, {
     cwd,
-    env: environment({ ...env, PORT: port, HOSTNAME: '127.0.0.1' }),
+    env: environment({ ...env, APP_MODULE, PORT: port, HOSTNAME: '127.0.0.1' }),
   });
   let output = '';
   for (const stream of [server.stdout, server.stderr]) {

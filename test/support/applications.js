@@ -19,6 +19,9 @@ function install(folder, { compiled = false } = {}) {
   return folder;
 }
 
+/** The module that the applications supervise. */
+const APP_MODULE = join(root, 'test/fixtures/shipping/model.mjs');
+
 const fixture = (name) => readFileSync(join(root, 'test/fixtures/shipping', name), 'utf8');
 
 /** A folder with the package installed, and one application as app.cjs and app.mjs. */
@@ -38,7 +41,12 @@ function launch(program, args, { env, cwd = scratch() } = {}) {
   const log = join(scratch({ starts: '' }), 'starts');
   const { status, stdout, stderr } = run(program, args, {
     cwd,
-    env: { GPU_ERRORS_MOCK: 'always', APP_STARTS: log, ...env },
+    env: {
+      GPU_ERRORS_MOCK: 'always',
+      APP_STARTS: log,
+      APP_MODULE,
+      ...env,
+    },
   });
   if (status !== 0) throw new Error(`The application ended with ${status}\n${stdout}${stderr}`);
   return { ...JSON.parse(stdout), starts: readFileSync(log, 'utf8').length };
@@ -55,7 +63,7 @@ const PURE = {
   revived: true,
 };
 
-const WORKS = { ...PURE, devices: 'ok', probe: 'ok', smoke: 'ok', doctor: 'ok' };
+const WORKS = { ...PURE, devices: 'ok', probe: 'ok', smoke: 'ok', supervise: 'ok', doctor: 'ok' };
 
 /** A report in which these parts fail with this advice, and the rest works. */
 const failing = (parts, pattern) => ({
@@ -63,7 +71,19 @@ const failing = (parts, pattern) => ({
   ...Object.fromEntries(parts.map((part) => [part, expect.stringMatching(pattern)])),
 });
 
-const CHILDREN = ['probe', 'smoke', 'doctor'];
+const CHILDREN = ['probe', 'smoke', 'supervise', 'doctor'];
 const BUNDLED = failing(['devices', ...CHILDREN], /was bundled into the application.*Mark gpu-errors as external/);
 
-module.exports = { application, BUNDLED, CHILDREN, failing, fixture, install, launch, tool, toolPackage, WORKS };
+module.exports = {
+  APP_MODULE,
+  application,
+  BUNDLED,
+  CHILDREN,
+  failing,
+  fixture,
+  install,
+  launch,
+  tool,
+  toolPackage,
+  WORKS,
+};
