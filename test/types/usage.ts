@@ -6,13 +6,16 @@ import {
   cuda,
   explain,
   HipError,
+  health,
   hip,
   isGpuError,
   KernelError,
   opencl,
   ProblemError,
   type Result,
+  retryOnOutOfMemory,
   StatusError,
+  supervise,
   toResult,
   VulkanError,
   vulkan,
@@ -91,3 +94,36 @@ using gpu = mockGpu({ scenario: 'no-device' });
 gpu.fail('cuMemAlloc_v2', 'CUDA_ERROR_OUT_OF_MEMORY', { times: 1 });
 // @ts-expect-error: no such call
 gpu.fail('cuMemAloc', 2);
+
+interface Model {
+  version: string;
+  embed(text: string, size?: number): Promise<Float32Array>;
+  count(): number;
+  fail(): never;
+  chat(prompt: string): AsyncGenerator<string>;
+  digits(): Generator<number>;
+}
+
+export async function supervised() {
+  await using model = supervise<Model>(new URL('file:///model.js'), { env: process.env, fallbacks: [{ GPU: 'none' }] });
+  is<Float32Array>()(await model.call('embed', 'text'));
+  is<number>()(await model.call('count'));
+  for await (const token of model.stream('chat', 'prompt')) is<string>()(token);
+  for await (const digit of model.stream('digits')) is<number>()(digit);
+  is<Promise<never>>()(model.call('fail'));
+  // @ts-expect-error: a wrong argument
+  model.call('embed', 1);
+  // @ts-expect-error: no function
+  model.call('version');
+  // @ts-expect-error: a generator
+  model.call('chat', 'prompt');
+  // @ts-expect-error: no generator
+  model.stream('count');
+
+  const untyped = supervise('model.js');
+  (await untyped.call('anything', 1, 2)).length;
+  for await (const item of untyped.stream('anything', 1)) item.length;
+
+  is<Float32Array>()(await retryOnOutOfMemory((size) => model.call('embed', 'text', size), { start: 8 }));
+  is<(number | null)[]>()((await health()).devices.map(({ freeMemory }) => freeMemory));
+}
