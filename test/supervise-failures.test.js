@@ -1,6 +1,7 @@
 // What a failure in a supervised process is said to be, and what follows it.
-const { readFileSync } = require('node:fs');
+const { existsSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { CudaException, ProblemError, retryOnOutOfMemory } = require('gpu-errors');
 const { mockGpu } = require('gpu-errors/mock');
 const { scratch } = require('./support/files');
@@ -207,6 +208,16 @@ describe('the process', () => {
       'second',
     ]);
     expect([errors[0].fatal, errors[0].cause, model.restarts.length]).toEqual([true, errors[1], 1]);
+  });
+
+  test('that hangs after a fatal error is closed too, while the next one waits for it', async () => {
+    const [model, file] = [supervised(), join(scratch(), 'poisoned')];
+    const hung = rejection(model.call('perform', { swallow: 700 }, { note: file }, { hang: true }));
+    await until(() => existsSync(file));
+    await sleep(100);
+    const waiting = rejection(model.call('echo'));
+    await model.close();
+    expect([(await hung).code, (await waiting).code]).toEqual(Array(2).fill('ERR_GPU_SUPERVISOR_CLOSED'));
   });
 
   test('stays after any other error', async () => {

@@ -63,19 +63,17 @@ describe('on the mock', () => {
 needs('clients', 'lavapipe')('on lavapipe, a context that really does not fit is retried until one does', async () => {
   const env = { NODE_LLAMA_CPP_GPU: 'vulkan', VK_ICD_FILENAMES: lavapipe, GGML_VK_VISIBLE_DEVICES: '0' };
   const model = llama({ env });
-  const { pid } = await model.call('complete', 'Hello');
+  const pid = await model.call('load');
   // The limit leaves 400 MB, and the cache takes 32 MiB for each sequence.
   const used = 1024 * /VmData:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1];
   execFileSync('prlimit', ['--pid', pid, `--data=${used + 4e8}`]);
   const errors = [];
   const attempt = (sequences) =>
-    model
-      .call('complete', 'Hello', { contextSize: 65536, sequences, ignoreMemorySafetyChecks: true })
-      .catch((error) => {
-        errors.push(error);
-        throw error;
-      });
-  expect(await retryOnOutOfMemory(attempt, { start: 15, factor: 0.1 })).toMatchObject({ gpu: 'vulkan', pid });
+    model.call('reserve', { contextSize: 65536, sequences, ignoreMemorySafetyChecks: true }).catch((error) => {
+      errors.push(error);
+      throw error;
+    });
+  expect(await retryOnOutOfMemory(attempt, { start: 15, factor: 0.1 })).toBe(1);
   expect(errors).toMatchObject([
     { name: 'VK_ERROR_OUT_OF_DEVICE_MEMORY', mock: false, facts: { requestedBytes: 480 * 2 ** 20 } },
   ]);

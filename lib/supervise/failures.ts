@@ -6,7 +6,7 @@ import { isError } from '../errors/plain';
 import { ProblemError } from '../errors/problem-error';
 import { reviveError, serializeError } from '../errors/serialize';
 import type { Ending } from '../process/child-process';
-import { describeEnding } from '../process/ending';
+import { describeEnding, wasKilledFromOutside } from '../process/ending';
 import { deathError, withLog } from './causes';
 import type { LoadFailure } from './host';
 import { notStarted } from './launch';
@@ -58,10 +58,11 @@ interface Death {
 export function death({ module, phase, ending, timeoutMs, names, written, startHint, env }: Death): Failure {
   if (ending.type === 'not-started') return { kind: 'setup', error: notStarted(ending.error, startHint) };
   const how = describeEnding(ending, timeoutMs);
-  if (phase === 'starting') return { kind: 'load', error: withLog(notStarted(`it ${how}`, startHint), written) };
+  if (phase === 'starting' && !wasKilledFromOutside(ending))
+    return { kind: 'load', error: withLog(notStarted(`it ${how}`, startHint), written) };
 
   const calls = [...new Set(names)].slice(0, NAMES_SHOWN).join(', ');
-  const when = phase === 'loading' ? 'while loading it' : calls ? `during ${calls}` : 'while idle';
+  const when = phase !== 'serving' ? 'while loading it' : calls ? `during ${calls}` : 'while idle';
   const error = labelled(deathError(`The process of ${basename(module)} ${how} ${when}`, ending, written), env);
   return { kind: phase === 'loading' && ending.type === 'exit' ? 'load' : 'fault', error };
 }

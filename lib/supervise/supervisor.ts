@@ -20,6 +20,8 @@ export interface Policy {
 
 export class Supervisor {
   #session: Session | undefined;
+  /** That one, and those on their way out. */
+  readonly #open = new Set<Session>();
   /** Resolves once every process so far has gone. */
   #gone: Promise<unknown> = Promise.resolve();
   /** The index of the fallback in use, or -1. */
@@ -50,9 +52,11 @@ export class Supervisor {
       onFailure: (failure) => this.#onFailure(failure),
     });
     this.#session = session;
-    this.#gone = this.#gone.then(() => {
+    this.#open.add(session);
+    this.#gone = this.#gone.then(async () => {
       this.#startInTime(session);
-      return session.gone;
+      await session.gone;
+      this.#open.delete(session);
     });
     return session;
   }
@@ -63,7 +67,7 @@ export class Supervisor {
       const error = new Error(`The supervisor of ${this.policy.module} has been closed`);
       this.#refusal = { error: Object.assign(error, { code: 'ERR_GPU_SUPERVISOR_CLOSED' }), until: Infinity };
       clearTimeout(this.#delay);
-      this.#session?.close(error);
+      for (const session of this.#open) session.close(error);
     }
     await this.#gone;
   }
