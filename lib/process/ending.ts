@@ -1,13 +1,13 @@
 import type { Ending } from './child-process';
 
-/** Windows reports a crash as an exit status, which people know in hexadecimal. */
-const shownStatus = (status: number | null) =>
-  status !== null && status > 0xffff ? `0x${status.toString(16).toUpperCase()}` : status;
+/** Whether a process chose to end. Windows reports a crash as an exit too, with a status such as 0xC0000005. */
+export const exitedByChoice = (ending: Ending) => ending.type === 'exit' && (ending.status ?? 0) <= 0xffff;
 
 /** What a process did, as the predicate of a sentence. */
 export function describeEnding(ending: Ending, timeoutMs: number | undefined): string {
   if (ending.type === 'signal') return `was killed by ${ending.signal}`;
-  if (ending.type === 'exit') return `exited with status ${shownStatus(ending.status)}`;
+  if (ending.type === 'exit')
+    return `exited with status ${exitedByChoice(ending) ? ending.status : `0x${ending.status?.toString(16).toUpperCase()}`}`;
   return ending.type === 'timeout' ? `timed out after ${timeoutMs} ms` : 'was stopped';
 }
 

@@ -9,7 +9,7 @@ import { LogReader } from '../explain/log-reader';
 import { knownProblems } from '../explain/problems';
 import { RANKS, type Rank } from '../explain/rules/rule';
 import type { Ending } from '../process/child-process';
-import { OUTSIDE_HINT, wasKilledFromOutside } from '../process/ending';
+import { exitedByChoice, OUTSIDE_HINT, wasKilledFromOutside } from '../process/ending';
 import { Output } from '../process/output';
 import type { Category } from '../status/types';
 import { isProgrammingError } from './thrown';
@@ -87,5 +87,5 @@ function silentHint(ending: Ending): string {
   const silent = 'It wrote nothing meanwhile, so the fault may lie in any code of that process.';
   if (ending.type === 'timeout')
     return `Raise \`timeoutMs\` if the work can take that long, and allow for loading a model. ${silent}`;
-  return ending.type === 'exit' ? `Look for a call of process.exit(), or of exit() in a library. ${silent}` : silent;
+  return exitedByChoice(ending) ? `Look for a call of process.exit(), or of exit() in a library. ${silent}` : silent;
 }

@@ -6,7 +6,7 @@ import { isError } from '../errors/plain';
 import { ProblemError } from '../errors/problem-error';
 import { reviveError, serializeError } from '../errors/serialize';
 import type { Ending } from '../process/child-process';
-import { describeEnding, wasKilledFromOutside } from '../process/ending';
+import { describeEnding, exitedByChoice, wasKilledFromOutside } from '../process/ending';
 import { deathError, withLog } from './causes';
 import type { LoadFailure } from './host';
 import { notStarted } from './launch';
@@ -64,7 +64,7 @@ export function death({ module, phase, ending, timeoutMs, names, written, startH
   const calls = [...new Set(names)].slice(0, NAMES_SHOWN).join(', ');
   const when = phase !== 'serving' ? 'while loading it' : calls ? `during ${calls}` : 'while idle';
   const error = labelled(deathError(`The process of ${basename(module)} ${how} ${when}`, ending, written), env);
-  return { kind: phase === 'loading' && ending.type === 'exit' ? 'load' : 'fault', error };
+  return { kind: phase === 'loading' && exitedByChoice(ending) ? 'load' : 'fault', error };
 }
 
 /** The error of a call that was in flight when another one's error retired the process. */
