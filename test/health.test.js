@@ -1,6 +1,8 @@
-// health() on NVIDIA's real NVML, and on a stand-in that is compiled against the vendor's header.
+// health() on NVIDIA's real NVML, on the mock, and on a stand-in that is compiled against the vendor's header.
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
+const { health } = require('gpu-errors');
+const { mockGpu } = require('gpu-errors/mock');
 const { CLOCK_REASONS, RECOVERY_ACTIONS } = require('../lib/health/problems');
 const { scratch, sharedLibrary } = require('./support/files');
 const { needs, stubLibrary, vendor } = require('./support/machine');
@@ -142,8 +144,52 @@ withHeaders.each([
   });
 });
 
+describe('on the mock', () => {
+  let gpu;
+  afterEach(() => gpu.restore());
+
+  test('the report is labelled, and a consumer card that supports little is healthy', async () => {
+    const processes = [{ pid: 42, usedMemory: 3 * GiB }];
+    gpu = mockGpu({ cudaDevices: [{ model: 'RTX4090' }, { model: 'H100', totalMemory: 8 * GiB, processes }] });
+    expect(await health()).toMatchObject({
+      ok: true,
+      mock: true,
+      devices: [
+        { name: expect.stringContaining('4090'), problems: [] },
+        { index: 1, totalMemory: 8 * GiB, freeMemory: 5 * GiB, processes },
+      ],
+    });
+    expect(cli(['health'], gpu.env()).stdout).toMatch(/^ok +\[mock\] GPU 0.*process 42 holds 3.0 GiB/s);
+  });
+
+  test.each([
+    [{ lost: true }, 'lost'],
+    [{ uncorrectableEcc: true }, 'uncorrectable-ecc'],
+    [{ remapPending: true }, 'remap-pending'],
+    [{ thermalSlowdown: true }, 'thermal-slowdown'],
+    [{ recoveryAction: 'reset' }, 'needs-reset'],
+    [{ recoveryAction: 'reboot' }, 'needs-reboot'],
+  ])('%j is a problem of that card alone', async (state, name) => {
+    gpu = mockGpu({ cudaDevices: [{ model: 'H100' }, { model: 'H100' }] });
+    gpu.setHealth(1, state);
+    expect(await health()).toMatchObject({
+      ok: false,
+      devices: [{ problems: [] }, { problems: [{ id: `health/${name}` }] }],
+    });
+  });
+
+  test.each([
+    ['no-driver', 'no-library'],
+    ['stub-driver', 'no-driver'],
+    ['no-device', 'no-device'],
+    ['driver-mismatch', 'driver-mismatch'],
+  ])('the scenario %s has the reason %s', async (scenario, reason) => {
+    gpu = mockGpu({ scenario });
+    expect(await health()).toMatchObject({ available: false, reason, mock: scenario !== 'no-driver' });
+  });
+});
+
 test('a wrong option is reported, and never rejects', async () => {
-  const { health } = require('gpu-errors');
   for (const options of [null, { timeout: 5 }, { timeoutMs: 0 }])
     expect(await health(options)).toMatchObject({
       ok: false,

@@ -24,7 +24,8 @@ describe('on the mock', () => {
   afterEach(() => gpu.restore());
 
   needs('clients')('a fault in the middle of an evaluation is a fatal error, and the next call succeeds', async () => {
-    gpu.fail('cudaLaunchKernel', 700, { after: 100, times: 1, shared: true });
+    // After the first tokens, ggml replays one graph for each.
+    gpu.fail('cudaGraphLaunch', 700, { after: 3, times: 1, shared: true });
     const model = llama({ env: gpu.env() });
     const tokens = [];
     const error = await rejection(

@@ -139,12 +139,12 @@ test('a module may call probe() and health(), and is on the mock where its paren
     async ({ supervise }, file) => {
       require('gpu-errors/mock').mockGpu();
       const source = "() => Promise.all([require('gpu-errors').probe(), require('gpu-errors').health()])";
-      const [{ cuda }, { reason }] = await supervise(file).call('evaluate', source);
-      return [cuda.available, cuda.mock, reason !== 'error'];
+      const [{ cuda }, { ok, mock }] = await supervise(file).call('evaluate', source);
+      return [cuda.available, cuda.mock, ok, mock];
     },
     MODULE,
   );
-  expect(found).toEqual([true, true, true]);
+  expect(found).toEqual([true, true, true, true]);
 });
 
 linux('2,000 concurrent calls with crashes, hangs and fatal errors each settle once, and leave nothing', () => {

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { apis } from '../device/api';
 import type { GpuError } from '../errors/gpu-error';
 import { StatusError } from '../errors/status-error';
 import { mockLibraryPath } from '../mock/override';
+import { overridden } from '../mock/state';
 import { libraryVariables } from '../native/settings';
 import { catalogue } from '../status/catalogue';
 import type { Environment } from './types';
@@ -12,7 +12,7 @@ export function labelled(error: GpuError, env: Environment = {}): GpuError {
   if (!(error instanceof StatusError)) return error;
   // NVIDIA's other libraries run on the driver.
   const id = catalogue[error.library].errorClass === 'CudaException' ? 'cuda' : error.library;
-  const always = env.GPU_ERRORS_MOCK?.trim().toLowerCase() === 'always' && apis.some((api) => api === id);
+  const always = env.GPU_ERRORS_MOCK?.trim().toLowerCase() === 'always' && overridden.includes(id);
   const file = env[libraryVariables[id]];
   const mock = always || Boolean(file && basename(file) === basename(mockLibraryPath() ?? ''));
   return Object.assign(error, { mock });
