@@ -156,6 +156,7 @@ describe('a plain error', () => {
     const error = await failureOf(...steps);
     expect(error).toMatchObject(expected);
     expect([error.cause.constructor, error.cause.message]).toEqual([Error, steps.at(-1).error]);
+    expect(error.stack).toMatch(/^\w+: .*\n +at .*module\.cjs/);
   });
 
   test.each([

@@ -189,6 +189,7 @@ describe('bad input', () => {
     [['a.js', { fallbacks: { A: '1' } }], /fallbacks must be an array/],
     [['a.js', { fallbacks: ['cpu'] }], /fallbacks\[0\] must be an object of environment variables/],
     [['a.js', { fallbacks: [{ env: { A: '1' } }] }], /env in fallbacks\[0\] must be a string/],
+    [['a.js', { env: { A: '\0' } }], /'A' in env has a NUL character/],
     [['a.js', { onRestart: true }], /onRestart must be a function/],
   ])('%j is refused at once', (args, message) => {
     expect(() => supervise(...args)).toThrow(message);

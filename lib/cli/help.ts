@@ -24,13 +24,11 @@ export function overview(commands: Record<string, Command>): string {
 }
 
 export function helpOf(name: string, command: Command): string {
+  const options = Object.entries(command.flags).map(([flag, { value = '', help }]) => [`--${flag} ${value}`, help]);
   return [
     `Usage: gpu-errors ${name} [OPTIONS] ${command.operands ?? ''}`.trimEnd(),
     `${command.summary}.`,
-    section(
-      'Options',
-      table(Object.entries(command.flags).map(([flag, { value = '', help }]) => [`--${flag} ${value}`, help])),
-    ),
+    section('Options', table(options.length > 0 ? options : [['--help', 'this text']])),
     `Exit status: ${command.exits}; 2 bad usage.`,
     examples(command.examples),
   ].join('\n\n');

@@ -1,6 +1,6 @@
 // Reads the cause of a death or of a plain error out of what a child wrote.
 import { printable } from '../errors/format';
-import { type GpuError, isGpuError } from '../errors/gpu-error';
+import { defineHidden, type GpuError, isGpuError } from '../errors/gpu-error';
 import { isError } from '../errors/plain';
 import { ProblemError } from '../errors/problem-error';
 import type { Diagnosis } from '../explain/diagnose';
@@ -60,7 +60,11 @@ export function typedError(thrown: unknown, written: string): unknown {
   const shown = written ? causesIn(written, String(stack)).find(isDecisive) : undefined;
   const saysMore = own && shown && (isFatal(shown) === isFatal(own) ? !isSpecific(own) : isFatal(shown));
   const diagnosis = saysMore ? shown : (own ?? shown);
-  return diagnosis ? withLog(errorFor(diagnosis, message, thrown), written) : thrown;
+  if (!diagnosis) return thrown;
+  const typed = withLog(errorFor(diagnosis, message, thrown), written);
+  // It takes the frames of the original, which are the module's.
+  defineHidden(typed, 'stack', [String(typed), ...(String(stack).match(/^ +at .*/gm) ?? [])].join('\n'));
+  return typed;
 }
 
 /** The error for a process that has died or hung. `what` says how. */
@@ -71,6 +75,7 @@ export function deathError(what: string, ending: Ending, written: string): GpuEr
   const outside = wasKilledFromOutside(ending) ? `${OUTSIDE_HINT} ` : '';
   if (diagnosis) {
     const error = errorFor(diagnosis, what, undefined);
+    Error.captureStackTrace(error);
     return Object.assign(withLog(error, written), howItEnded(ending), { hint: outside + error.hint });
   }
   const hint = outside + (written ? known?.hint : silentHint(ending));

@@ -58,8 +58,10 @@ interface Death {
 export function death({ module, phase, ending, timeoutMs, names, written, startHint, env }: Death): Failure {
   if (ending.type === 'not-started') return { kind: 'setup', error: notStarted(ending.error, startHint) };
   const how = describeEnding(ending, timeoutMs);
-  if (phase === 'starting' && !wasKilledFromOutside(ending))
-    return { kind: 'load', error: withLog(notStarted(`it ${how}`, startHint), written) };
+  if (phase === 'starting' && !wasKilledFromOutside(ending)) {
+    const hint = written ? `Read its output, which is the error's \`log\`. ${startHint}` : startHint;
+    return { kind: 'load', error: withLog(notStarted(`it ${how}`, hint), written) };
+  }
 
   const calls = [...new Set(names)].slice(0, NAMES_SHOWN).join(', ');
   const when = phase !== 'serving' ? 'while loading it' : calls ? `during ${calls}` : 'while idle';

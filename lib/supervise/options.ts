@@ -20,6 +20,7 @@ function checkEnvironment(what: string, env: unknown): Environment {
   for (const [name, value] of Object.entries(env as object)) {
     if (!['string', 'number', 'boolean', 'undefined'].includes(typeof value))
       throw new TypeError(`${name} in ${what} must be a string, or undefined to unset it, but got ${shown(value)}`);
+    if (`${name}${value}`.includes('\0')) throw new TypeError(`${shown(name)} in ${what} has a NUL character`);
   }
   const entries = Object.entries(env as object).map(([name, value]) => [
     name,
