@@ -2,9 +2,12 @@
 /** @param {unknown} value */
 exports.echo = (value) => value;
 
-exports.heapUsed = () => {
+/** The heap and the buffers that are in use. The second collection frees the buffers that the first one found. */
+exports.retained = () => {
   globalThis.gc?.();
-  return process.memoryUsage().heapUsed;
+  globalThis.gc?.();
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
 };
 
 if (require.main === module) process.on('message', (value) => process.send?.(value));

@@ -1,8 +1,15 @@
 // What a supervised call costs, in time and in memory. Each figure comes from a fresh process.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { node, type Row } from './measure';
+import { execute, node, type Row } from './measure';
 
 const ECHO = JSON.stringify(join(__dirname, 'echo.js'));
+
+/** On two cores, waking the other one takes most of the time, and hides the cost or not as the scheduler chooses. */
+function onOneCore(script: string): string {
+  const core = /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))?.[1] ?? '0';
+  return execute('taskset', ['--cpu-list', core, process.execPath, '-e', script]).stdout;
+}
 
 /** Takes turns between a supervised call and a message to a forked child, and gives the medians. */
 function roundTrips(value: string, serialization: string, turns: number) {
@@ -27,7 +34,7 @@ function roundTrips(value: string, serialization: string, turns: number) {
       child.kill();
       await model.close();
     })();`;
-  const [ratio, subject, baseline] = JSON.parse(node(script).stdout);
+  const [ratio, subject, baseline] = JSON.parse(onOneCore(script));
   return { ratio, detail: `${subject.toFixed(1)} and ${baseline.toFixed(1)} µs` };
 }
 
@@ -35,13 +42,12 @@ function memory(): Row[] {
   const script = `const model = require('gpu-errors').supervise(${ECHO}, { timeoutMs: 60000, env: { NODE_OPTIONS: '--expose-gc' } });
     async function after(calls) {
       for (let turn = 0; turn < calls; turn++) await model.call('echo', 'text ' + turn);
-      gc();
-      return { parent: process.memoryUsage().heapUsed, child: await model.call('heapUsed') };
+      return { parent: require(${ECHO}).retained(), child: await model.call('retained') };
     }
     (async () => console.log(JSON.stringify([await after(1e4), await after(9e4)])))();`;
   const [tenth, all] = JSON.parse(node(script, '--expose-gc').stdout);
   return ['parent', 'child'].map((side) => ({
-    what: `the ${side}'s heap after 100,000 supervised calls`,
+    what: `the ${side}'s memory after 100,000 supervised calls`,
     baseline: 'after a tenth',
     must: 1.1,
     ratio: all[side] / tenth[side],

@@ -101,13 +101,17 @@ describe('values', () => {
   });
 
   test('are read wherever the channel cuts them', () => {
-    const property = fc.property(fc.array(fc.oneof(fc.string(), fc.bigInt())), fc.nat(40), (values, size) => {
-      const bytes = Buffer.concat(values.map((value, id) => frame('item', 2 ** 40 + id, value)));
-      const read = [];
-      const reader = new FrameReader((one) => read.push([one.id - 2 ** 40, valueIn(one)]));
-      for (let at = 0; at < bytes.length; at += size + 1) reader.write(bytes.subarray(at, at + size + 1));
-      expect(read).toEqual([...values.entries()]);
-    });
+    const property = fc.property(
+      fc.array(fc.oneof(fc.string(), fc.bigInt(), fc.constant(undefined))),
+      fc.nat(40),
+      (values, size) => {
+        const bytes = Buffer.concat(values.map((value, id) => frame('item', 2 ** 40 + id, value)));
+        const read = [];
+        const reader = new FrameReader((one) => read.push([one.id - 2 ** 40, valueIn(one)]));
+        for (let at = 0; at < bytes.length; at += size + 1) reader.write(bytes.subarray(at, at + size + 1));
+        expect(read).toEqual([...values.entries()]);
+      },
+    );
     fc.assert(property, { seed: 14, numRuns: 200 });
   });
 });

@@ -23,10 +23,22 @@ function isSmallJson(value: unknown, seen: unknown[]): boolean {
   return Object.values(value).every((item) => isSmallJson(item, seen));
 }
 
-/** Text is JSON, and empty for undefined. Throws where the value cannot be cloned. */
-export function encode(value: unknown): string | Buffer {
+/** JSON, or nothing for undefined, where that gives back the same value. */
+export function encodeText(value: unknown): string | undefined {
   if (value === undefined) return '';
-  return isSmallJson(value, []) ? JSON.stringify(value) : nodeModule('v8').serialize(value);
+  return isSmallJson(value, []) ? JSON.stringify(value) : undefined;
+}
+
+/** Leaves `room` bytes free at the start, which saves a copy. Throws where the value cannot be cloned. */
+export function encodeBytes(value: unknown, room = 0): Buffer {
+  const v8 = nodeModule('v8');
+  // Bun has a serialiser of its own, without these classes.
+  if (process.versions.bun) return Buffer.concat([Buffer.alloc(room), v8.serialize(value)]);
+  const writer = new v8.DefaultSerializer();
+  writer.writeRawBytes(Buffer.allocUnsafe(room));
+  writer.writeHeader();
+  writer.writeValue(value);
+  return writer.releaseBuffer();
 }
 
 export const decodeText = (text: string): unknown => (text ? JSON.parse(text) : undefined);
@@ -39,13 +51,23 @@ function withOwnBuffer(view: ArrayBufferView): ArrayBufferView {
   return Buffer.isBuffer(view) ? Buffer.from(own) : Reflect.construct(view.constructor, [own]);
 }
 
+function readerClass(v8: typeof import('node:v8')) {
+  const readView = Reflect.get(v8.DefaultDeserializer.prototype, '_readHostObject');
+  return class extends v8.DefaultDeserializer {
+    _readHostObject(): ArrayBufferView {
+      return withOwnBuffer(readView.call(this));
+    }
+  };
+}
+
+let Reader: ReturnType<typeof readerClass> | undefined;
+
+/** The value shares no memory with the bytes. */
 export function decodeBytes(bytes: Buffer): unknown {
   const v8 = nodeModule('v8');
-  // Bun has a serialiser of its own, which copies.
   if (process.versions.bun) return v8.deserialize(bytes);
-  const reader = new v8.DefaultDeserializer(bytes);
-  const readView = Reflect.get(reader, '_readHostObject');
-  Reflect.set(reader, '_readHostObject', () => withOwnBuffer(readView.call(reader)));
+  Reader ??= readerClass(v8);
+  const reader = new Reader(bytes);
   reader.readHeader();
   return reader.readValue();
 }

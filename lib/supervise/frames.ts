@@ -1,5 +1,5 @@
 // What a supervisor and its child say to each other on descriptor 3. The standard streams stay the module's own.
-import { decodeBytes, decodeText, encode } from './clone';
+import { decodeBytes, decodeText, encodeBytes, encodeText } from './clone';
 
 export const CHANNEL = 3;
 
@@ -35,14 +35,14 @@ const ID_BYTES = AT.type - AT.id;
 
 /** Throws where the value cannot be cloned. */
 export function frame(type: FrameType, id: number, value?: unknown): Buffer {
-  const body = encode(value);
-  const bytes = Buffer.allocUnsafe(AT.value + Buffer.byteLength(body));
+  const text = encodeText(value);
+  const isText = text !== undefined;
+  const bytes = isText ? Buffer.allocUnsafe(AT.value + Buffer.byteLength(text)) : encodeBytes(value, AT.value);
   bytes.writeUInt32LE(bytes.length, AT.length);
   bytes.writeUIntLE(id, AT.id, ID_BYTES);
   bytes[AT.type] = TYPES.indexOf(type);
-  bytes[AT.isText] = Number(typeof body === 'string');
-  if (typeof body === 'string') bytes.write(body, AT.value);
-  else body.copy(bytes, AT.value);
+  bytes[AT.isText] = Number(isText);
+  if (isText) bytes.write(text, AT.value);
   return bytes;
 }
 
@@ -50,34 +50,44 @@ export function valueIn({ bytes }: Frame): unknown {
   return bytes[AT.isText] ? decodeText(bytes.toString('utf8', AT.value)) : decodeBytes(bytes.subarray(AT.value));
 }
 
-/** Cuts a stream of bytes into frames. */
+/** Cuts a stream of bytes into frames. A frame may be a view of the chunk that ends it, and of no earlier one. */
 export class FrameReader {
-  #chunks: Buffer[] = [];
-  #length = 0;
-  #needed = AT.value;
+  /** The header or the frame that the next chunk goes on with. */
+  #partial: { bytes: Buffer; filled: number } | undefined;
+  #broken = false;
 
   /** `onFrame` gets undefined for bytes that are no frame, after which nothing more is read. */
   constructor(private readonly onFrame: (frame: Frame | undefined) => void) {}
 
   write(chunk: Buffer): void {
-    if (this.#needed === Number.POSITIVE_INFINITY) return;
-    this.#chunks.push(chunk);
-    this.#length += chunk.length;
-    if (this.#length < this.#needed) return;
-
-    let rest = this.#chunks.length === 1 ? chunk : Buffer.concat(this.#chunks);
-    for (this.#needed = AT.value; rest.length >= AT.value; this.#needed = AT.value) {
-      const type = TYPES[rest.readUInt8(AT.type)];
-      this.#needed = rest.readUInt32LE(AT.length);
-      if (!type || this.#needed < AT.value) {
-        this.#needed = Number.POSITIVE_INFINITY;
-        this.onFrame(undefined);
+    for (let at = 0; at < chunk.length && !this.#broken; ) {
+      const partial = this.#partial;
+      if (!partial) at += this.#take(at > 0 ? chunk.subarray(at) : chunk);
+      else {
+        const copied = chunk.copy(partial.bytes, partial.filled, at);
+        at += copied;
+        partial.filled += copied;
+        if (partial.filled === partial.bytes.length) this.#take(partial.bytes);
       }
-      if (!type || rest.length < this.#needed) break;
-      this.onFrame({ type, id: rest.readUIntLE(AT.id, ID_BYTES), bytes: rest.subarray(0, this.#needed) });
-      rest = rest.subarray(this.#needed);
     }
-    this.#chunks = rest.length > 0 ? [rest] : [];
-    this.#length = rest.length;
+  }
+
+  /** Hands over the frame at the start of the bytes, or keeps what there is of it. Returns how many bytes it used. */
+  #take(bytes: Buffer): number {
+    const hasHeader = bytes.length >= AT.value;
+    const length = hasHeader ? bytes.readUInt32LE(AT.length) : AT.value;
+    const type = TYPES[bytes[AT.type] ?? -1];
+    this.#partial = undefined;
+    if (hasHeader && (!type || length < AT.value)) {
+      this.#broken = true;
+      this.onFrame(undefined);
+    } else if (type && bytes.length >= length) {
+      const own = bytes.length > length ? bytes.subarray(0, length) : bytes;
+      this.onFrame({ type, id: bytes.readUIntLE(AT.id, ID_BYTES), bytes: own });
+    } else {
+      const whole = Buffer.allocUnsafe(length);
+      this.#partial = { bytes: whole, filled: bytes.copy(whole) };
+    }
+    return Math.min(length, bytes.length);
   }
 }

@@ -32,10 +32,13 @@ const exportsFunction = (owner: Exports, name: string) =>
   ![Object, Function].some(({ prototype }) => owner[name] === Reflect.get(prototype, name));
 const isGenerator = (value: unknown) => /Generator\]$/.test(Object.prototype.toString.call(value));
 
-/** `onread` saves a tenth of a short call's time. A runtime that lacks it emits the data as usual. */
+/**
+ * `onread` saves a tenth of a short call's time, and reuses its buffer, so a frame has to be read before any `await`. A
+ * runtime that lacks it emits the data as usual.
+ */
 function openChannel(onData: (chunk: Buffer) => void): Socket {
   const buffer = Buffer.allocUnsafe(2 ** 16);
-  const callback = (size: number) => onData(Buffer.from(buffer.subarray(0, size)));
+  const callback = (size: number) => onData(buffer.subarray(0, size));
   const options = { fd: CHANNEL, onread: { buffer, callback } };
   return new (nodeModule('net').Socket)(options as { fd: number }).on('data', onData);
 }

@@ -3,7 +3,7 @@ import { types } from 'node:util';
 import { defineHidden, isGpuError } from '../errors/gpu-error';
 import { attempt, isError, type SerializedError } from '../errors/plain';
 import { reviveError, serializeError } from '../errors/serialize';
-import { encode } from './clone';
+import { encodeBytes } from './clone';
 
 /** The classes that mean a mistake in the program, whatever the GPU did meanwhile. */
 const PROGRAMMING_ERRORS = { TypeError, RangeError, SyntaxError, ReferenceError, EvalError, URIError };
@@ -26,7 +26,7 @@ const isBeyondJson = (value: unknown) =>
     is(value),
   );
 
-const canClone = (value: unknown) => attempt(() => encode([value]) !== '') === true;
+const canClone = (value: unknown) => attempt(() => encodeBytes(value).length > 0) === true;
 
 export function packThrown(thrown: unknown): Thrown {
   if (!isError(thrown)) {
