@@ -29,6 +29,10 @@ describe('a module', () => {
     expect(await supervised({}, moduleOf(name, source)).call('add', 1)).toBe(3);
   });
 
+  test.each(['caller', 'toString', 'default'])('may have a function that is called %s', async (name) => {
+    expect(await supervised({}, moduleOf('model.cjs', `exports.${name} = () => 1;`)).call(name)).toBe(1);
+  });
+
   test('is named by a URL, its text, or a relative path, also without its extension', async () => {
     const file = moduleOf('a model.js', 'exports.one = () => 1;');
     const names = [pathToFileURL(file), pathToFileURL(file).href, relative('.', file), file.slice(0, -3)];

@@ -29,7 +29,7 @@ type Items = AsyncIterator<unknown> | Iterator<unknown>;
 const isObject = (value: unknown): value is Exports => Object(value) === value;
 const exportsFunction = (owner: Exports, name: string) =>
   typeof owner[name] === 'function' &&
-  ![Object, Function].some(({ prototype }) => owner[name] === Reflect.get(prototype, name));
+  ![Object, Function].some(({ prototype }) => owner[name] === Object.getOwnPropertyDescriptor(prototype, name)?.value);
 const isGenerator = (value: unknown) => /Generator\]$/.test(Object.prototype.toString.call(value));
 
 /**
