@@ -14,7 +14,7 @@ const entries = {
   mock: 'lib/mock/index.ts',
   'mock-tools': 'lib/mock/tools/main.ts',
   cli: 'lib/cli/main.ts',
-  child: 'lib/isolated/child.ts',
+  child: 'lib/child.ts',
 };
 
 export default defineConfig([
