@@ -5,6 +5,7 @@ import { measureExplain } from './explain';
 import { measureMock } from './mock';
 import { measureDevices, measureMemory, measureRequire } from './processes';
 import { measureScan } from './scan';
+import { measureSupervise } from './supervise';
 
 const benchmarks = {
   success: measureSuccess,
@@ -15,6 +16,7 @@ const benchmarks = {
   explain: measureExplain,
   scan: measureScan,
   mock: measureMock,
+  supervise: measureSupervise,
 };
 
 async function main(wanted: string[]): Promise<void> {

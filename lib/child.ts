@@ -2,8 +2,7 @@
 import { type Job, runJob } from './device/job';
 import { type HealthJob, surveyHealth } from './health/survey';
 import { mockOverride } from './mock/override';
-import { useAddonAt } from './native/addon';
-import { processBindings } from './native/process-bindings';
+import { processBindings, useAddonAt } from './native/addon';
 import { setOverride } from './native/resolver';
 import { sendMessage } from './process/messages';
 import { hostModule, type ModuleJob } from './supervise/host';

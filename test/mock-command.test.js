@@ -42,6 +42,7 @@ onLinux.each([
   [[node, '-e', "process.kill(process.pid, 'SIGKILL')"], 137],
   [['no-such-program'], 127],
   [[__filename], 126],
+  [[`${__filename}/file`], 126],
 ])("the exit status is the command's, or the shell's for it (%#)", (command, expected) => {
   expect(cli(['mock', '--', ...command])).toMatchObject({ status: expected, stdout: '' });
 });

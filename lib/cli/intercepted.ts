@@ -1,10 +1,10 @@
 // Runs a program under the mock or the layer, and says afterwards what those have reported.
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { command } from '../mock/command';
 import type { Configuration } from '../mock/configuration';
 import type { Arguments } from './command';
-import { exitStatusOf, programOf } from './program';
+import { cannotRun, exitStatusOf, programOf } from './program';
 import { complain } from './terminal';
 
 interface Interception {
@@ -23,7 +23,12 @@ export async function runIntercepted(args: Arguments, interception: Interception
   configuration.add(command('report', { file }), ...(args.has('trace') ? ['trace'] : []));
   const env = interception.env();
   complain(`running ${program} ${setting}`);
-  const child = spawn(program, rest, { env, stdio: 'inherit' });
+  let child: ChildProcess;
+  try {
+    child = spawn(program, rest, { env, stdio: 'inherit' });
+  } catch (error) {
+    return cannotRun(program, error as NodeJS.ErrnoException);
+  }
   const status = await exitStatusOf(child);
 
   const lines = new Set(existsSync(file) ? readFileSync(file, 'utf8').split('\n') : []);

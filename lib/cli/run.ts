@@ -6,7 +6,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { printable } from '../errors/format';
 import { findingsOf } from '../explain/explain';
 import { LogReader } from '../explain/log-reader';
-import { processBindings } from '../native/process-bindings';
+import { processBindings } from '../native/addon';
 import { DriverLogFile, LOG_INTERVAL_MS, LOG_VARIABLE } from '../process/log-file';
 import { Relay } from '../process/relay';
 import type { Command } from './command';

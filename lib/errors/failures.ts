@@ -1,6 +1,6 @@
 // What the process learns of each failed check, whoever catches its error.
 import type { Channel } from 'node:diagnostics_channel';
-import { processBindings } from '../native/process-bindings';
+import { processBindings } from '../native/addon';
 import { nodeModule } from '../node-modules';
 import type { GpuError } from './gpu-error';
 

@@ -1,5 +1,4 @@
 // Runs a job in a child process, and turns a crash or a hang into a result.
-import { join } from 'node:path';
 import { addonError, errorsOf } from '../device/access';
 import type { Job, Message, SmokeStep } from '../device/job';
 import type { Facts } from '../device/plans/plan';
@@ -10,9 +9,7 @@ import { processError } from '../errors/process-error';
 import { reviveError } from '../errors/serialize';
 import { libraryEnvironment } from '../mock/mode';
 import { addonPath } from '../native/addon';
-import { unpacked } from '../native/asar';
-import { packageRoot } from '../package-root';
-import { runChild } from '../process/child-process';
+import { childScript, runChild } from '../process/child-process';
 import { childRuntime } from '../process/runtime';
 import { type Failure, lostChild, START } from './lost-child';
 
@@ -38,7 +35,7 @@ function asGpuError(api: Job['api'], error: unknown): GpuError {
 /** The child's script and the addon for it. */
 function childFiles(): string[] {
   try {
-    return [unpacked(join(packageRoot(), 'dist', 'child.js')), addonPath()];
+    return [childScript(), addonPath()];
   } catch (error) {
     throw addonError(error);
   }

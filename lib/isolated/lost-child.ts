@@ -5,6 +5,7 @@ import type { Reason } from '../device/reason';
 import { type GpuError, withCause } from '../errors/gpu-error';
 import { processError } from '../errors/process-error';
 import type { Ending } from '../process/child-process';
+import { describeEnding, wasKilledFromOutside } from '../process/ending';
 
 export interface Failure {
   error: GpuError;
@@ -16,21 +17,13 @@ export const START = 'start';
 
 const LOADING_STEPS = [START, 'load', 'init', 'platform-info', 'load-cusparse'];
 
-/** The signals that a process gets for its own faults. Any other came from outside. */
-const FAULT_SIGNALS = ['SIGSEGV', 'SIGABRT', 'SIGILL', 'SIGFPE', 'SIGTRAP'];
-
-function describe(ending: Ending, timeoutMs: number): string {
-  if (ending.type === 'signal') return `was killed by ${ending.signal}`;
-  return ending.type === 'exit' ? `exited with status ${ending.status}` : `timed out after ${timeoutMs} ms`;
-}
-
 function hintFor(ending: Ending): string {
   if (ending.type === 'timeout')
     return 'The driver hangs, or is very slow to start. Look for errors in `dmesg` and `nvidia-smi`, or allow a longer timeout. Many GPUs start faster in persistence mode.';
-  if (ending.type !== 'signal' || FAULT_SIGNALS.includes(ending.signal))
-    return 'The driver took its process down, and would do the same to an application. Unless the log names a cause, reinstall or update it.';
-  if (ending.signal === 'SIGBUS')
+  if (ending.type === 'signal' && ending.signal === 'SIGBUS')
     return 'A library file is probably truncated, by a full disk or an interrupted download. Reinstall the driver.';
+  if (!wasKilledFromOutside(ending))
+    return 'The driver took its process down, and would do the same to an application. Unless the log names a cause, reinstall or update it.';
   return "That signal comes from outside the driver. Check the memory limit and `dmesg` for the kernel's out-of-memory killer, and any sandbox, resource limit or supervisor.";
 }
 
@@ -46,7 +39,7 @@ export function lostChild(
     const create = (reason: string) => errors.initializationFailed(`the test process could not be started (${reason})`);
     return { reason: 'error', error: processError(create, ending.error, startHint) };
   }
-  const what = `the test process ${describe(ending, timeoutMs)}`;
+  const what = `the test process ${describeEnding(ending, timeoutMs)}`;
   const error = LOADING_STEPS.includes(step)
     ? errors.initializationFailed(`${what} in step ${step}`)
     : errors.contextError(`step ${step}`, what);

@@ -38,3 +38,9 @@ export function loadAddon(retry = false) {
   }
   return loaded;
 }
+
+/** Undefined where the addon cannot be loaded, which none of their callers needs to fail for. */
+export function processBindings(): Addon['process'] | undefined {
+  const loaded = loadAddon();
+  return 'addon' in loaded ? loaded.addon.process : undefined;
+}

@@ -1,5 +1,6 @@
 // The addon's surface. native/addon has the other side.
 import type { NvmlBindings } from './nvml-bindings';
+import type { ProcessBindings } from './process-bindings';
 
 /** An open shared library. */
 export type LibraryHandle = { readonly brand: 'library' };
@@ -75,14 +76,7 @@ export interface Addon {
     answersVersion(library: LibraryHandle, symbol: string, majorMinor: boolean): boolean;
     controlMock(library: LibraryHandle, command: string): string;
   };
-  process: {
-    /** The ways in which a driver may write this thread's id. */
-    threadIds(): string[];
-    /** Kills this process group once standard input closes, even while the main thread hangs in a driver. */
-    dieWithParent(): void;
-    /** Kills and collects the next child if this thread ends first. After `ended`, neither function may be called. */
-    watchChild(): { started(pid: number): void; ended(): void };
-  };
+  process: ProcessBindings;
   cuda: {
     init(library: LibraryHandle): void;
     driverVersion(library: LibraryHandle): number;

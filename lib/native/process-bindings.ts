@@ -1,7 +1,7 @@
-import { loadAddon } from './addon';
-
 /** What Node does not offer about the process. native/addon/process.cc has the other side. */
 export interface ProcessBindings {
+  /** The ways in which a driver may write this thread's id. */
+  threadIds(): string[];
   /** Removes the file and kills this process group once standard input closes, even while the main thread hangs. */
   dieWithParent(temporaryFile?: string): void;
   /**
@@ -14,10 +14,4 @@ export interface ProcessBindings {
   shareFatalError(threadId: number, json: string): void;
   /** The first error that another thread has shared. */
   fatalErrorOfOthers(threadId: number): string | undefined;
-}
-
-/** Undefined where the addon cannot be loaded, which none of their callers needs to fail for. */
-export function processBindings(): ProcessBindings | undefined {
-  const loaded = loadAddon();
-  return 'addon' in loaded ? (loaded.addon.process as unknown as ProcessBindings) : undefined;
 }

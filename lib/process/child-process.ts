@@ -2,8 +2,8 @@
 
 import type { ChildProcess } from 'node:child_process';
 import { join } from 'node:path';
+import { processBindings } from '../native/addon';
 import { unpacked } from '../native/asar';
-import { processBindings } from '../native/process-bindings';
 import { nodeModule } from '../node-modules';
 import { packageRoot } from '../package-root';
 import { MessageReader } from './messages';

@@ -1,4 +1,4 @@
-// A child's messages travel on its standard output, because Deno cannot hand a child a further descriptor. Drivers
+// A child's messages travel on its standard output, which every runtime can hand to a child. Drivers
 // write there too, so each message is a marked line of JSON.
 import { writeFileSync } from 'node:fs';
 

@@ -20,6 +20,8 @@ Result Locked(Lambda lambda) {
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): these define functions.
+
 // On every system that Node runs on the caller removes the arguments, so one that is not read need not be declared.
 #define UNSIMULATED(symbol, name) \
   GPU_MOCK_API int symbol() { return Refuse(Id::name, #symbol); }
@@ -46,6 +48,8 @@ Result Locked(Lambda lambda) {
   GPU_MOCK_API result symbol parameters {            \
     return Locked<result>([&] { return body; });     \
   }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 #include "generated/exports.inc"
 
