@@ -18,7 +18,9 @@ LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.
   test/mock-memory.test.js
 
 # ThreadSanitizer has to be in a program from its start, so the mock is compiled into one. It cannot live with every
-# randomised layout of memory.
+# randomised layout of memory, and a container may forbid turning that off.
 mapfile -t sources < <(node scripts/native-targets.js mock sources)
 c++ -std=c++17 -g -pthread -fsanitize=thread "${sources[@]}" test/fixtures/native/mock_threads.cc -o "$out/threads"
-TSAN_OPTIONS=halt_on_error=1 setarch "$(uname -m)" --addr-no-randomize "$out/threads"
+fixed_layout=(setarch "$(uname -m)" --addr-no-randomize)
+"${fixed_layout[@]}" true 2>/dev/null || fixed_layout=()
+TSAN_OPTIONS=halt_on_error=1 "${fixed_layout[@]}" "$out/threads"
