@@ -130,6 +130,7 @@ describe('nvidia-smi', () => {
       'index, memory.used [MiB], fan.speed [%], compute_cap\n0, 0 MiB, [N/A], 7.5\n1, 1024 MiB, [N/A], 9.0\n',
     );
     expect(query('index', '-i', '0000:c1:00.0')).toBe('1\n');
+    expect(smi('-i', '0,5').status).toBe(6);
     expect(query('memory.total,power.limit', '-i', '1')).toBe('81559, 700.00\n');
     expect(smi('--query-compute-apps', 'pid,used_memory', '--format', 'csv').stdout).toBe(
       'pid, used_gpu_memory [MiB]\n4242, 1024 MiB\n',

@@ -108,14 +108,14 @@ describe.each([
   [13, 'nvcc13'],
   [12, 'python12'],
 ])('a program that nvcc %d built', (major, prefix) => {
-  function built(...flags) {
+  function built(source, ...flags) {
     const path = join(scratch(), 'program');
-    succeed(program(prefix, 'nvcc'), [...flags, fixture('runtime.cu'), '-o', path]);
+    succeed(program(prefix, 'nvcc'), [...flags, fixture(source), '-o', path]);
     return [path];
   }
 
   needs(prefix)('runs with a shared runtime, and meets its faults', () => {
-    const command = built('-cudart', 'shared');
+    const command = built('runtime.cu', '-cudart', 'shared');
     const ran = `CUDA ${major} on NVIDIA H100 80GB HBM3 (mock H100), 132 multiprocessors, 232448 bytes shared: round trip`;
     const ended = (status, text) => ({ status, output: expect.stringContaining(text) });
     expect(onMock([], command)).toEqual(ended(0, ran));
@@ -126,8 +126,18 @@ describe.each([
     );
   });
 
+  needs(prefix)(
+    'runs Thrust on a newer card than it was built for, and meets the limit of a cooperative launch',
+    () => {
+      expect(onMock([], built('thrust.cu', '-cudart', 'shared'))).toEqual({
+        status: 0,
+        output: expect.stringContaining('3 cudaSuccess cudaErrorCooperativeLaunchTooLarge'),
+      });
+    },
+  );
+
   needs(prefix)('is told how to rebuild where its runtime is static', () => {
-    const { status, output } = onMock([], built());
+    const { status, output } = onMock([], built('runtime.cu'));
     expect({ status, output }).toEqual({ status: 42, output: expect.stringContaining('`nvcc -cudart shared`') });
     expect(output).not.toMatch(/Insufficient|NewerDriver/);
   });

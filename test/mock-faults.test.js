@@ -145,6 +145,14 @@ describe('between processes', () => {
     expect([initInChild({ cwd: root }), initInChild()]).toMatchObject([{ signal: 'SIGSEGV' }, { status: 0 }]);
   });
 
+  test('a process that outlives the mock says that a count is no longer shared', () => {
+    gpu = mockGpu();
+    gpu.fail('cuInit', 999, { times: 1, shared: true });
+    const env = gpu.env();
+    gpu.restore();
+    expect(run(process.execPath, ['-e', INIT], { env }).stderr).toContain('now counts in each process apart');
+  });
+
   test('a configuration of megabytes reaches a child', () => {
     gpu = mockGpu();
     for (let turn = 0; turn < 100; turn++) gpu.fail('cuMemAlloc', 2, { log: 'é'.repeat(8000) });

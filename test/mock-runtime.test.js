@@ -101,3 +101,76 @@ test('a product refuses matrices that are not on the device', () => {
   const product = (a) => rt.cublasSgemm(handle, 0, 0, 2, 2, 2, [1], a, 2, memory, 2, [0], memory, 2);
   expect([product(memory), product(0)]).toEqual([0, 13]);
 });
+
+test.each([
+  [0, 'cudaMalloc', 900, 901],
+  [2, 'cudaMalloc', 0, 0],
+  [2, 'cudaDeviceSynchronize', 900, 901],
+  [2, 'cudaMallocAsync', 801, 0],
+])('during a capture in mode %d, %s gives %d and its end %d', (mode, call, ...statuses) => {
+  const rt = start();
+  const stream = made(rt.cudaStreamCreate);
+  rt.cudaStreamBeginCapture(stream, mode);
+  expect([rt[call]([0], 8, stream), rt.cudaStreamEndCapture(stream, [0])]).toEqual(statuses);
+});
+
+test('the null stream can be captured only in a program with per-thread streams', () => {
+  const rt = start();
+  const statuses = [
+    rt.cudaStreamBeginCapture(0, 0),
+    rt.cudaStreamBeginCapture_ptsz(0, 0),
+    rt.cudaStreamEndCapture(2, [0]),
+  ];
+  expect(statuses).toEqual([900, 0, 0]);
+});
+
+describe('with another device current', () => {
+  function startOnBoth() {
+    const rt = start({ cudaDevices: [{}, {}] });
+    const [stream, memory] = [made(rt.cudaStreamCreate), made(rt.cudaMalloc, 8)];
+    rt.cudaSetDevice(1);
+    return { ...rt, stream, memory };
+  }
+
+  test("a stream's calls are still those of its own device", () => {
+    const { stream, memory, ...rt } = startOnBoth();
+    gpu.fail('cudaMemsetAsync', 1, { deferred: true, device: 0 });
+    const waits = [
+      rt.cudaMemsetAsync(memory, 0, 8, stream),
+      rt.cudaDeviceSynchronize(),
+      rt.cudaStreamSynchronize(stream),
+    ];
+    expect([...waits, rt.cudaEventRecord(made(rt.cudaEventCreate), stream)]).toEqual([0, 0, 1, 400]);
+  });
+
+  test("a lost GPU's stream and memory are lost", () => {
+    const { stream, memory, ...rt } = startOnBoth();
+    gpu.setHealth(0, { lost: true });
+    expect([rt.cudaStreamSynchronize(stream), rt.cudaMemcpy(made(rt.cudaMalloc, 8), memory, 8, 3)]).toEqual([999, 999]);
+  });
+
+  test('a fatal fault surfaces at any wait, since it ends the whole process', () => {
+    const { stream, memory, ...rt } = startOnBoth();
+    gpu.fail('cudaMemsetAsync', 'CUDA_ERROR_ILLEGAL_ADDRESS', { deferred: true });
+    expect([rt.cudaMemsetAsync(memory, 0, 8, stream), rt.cudaDeviceSynchronize()]).toEqual([0, 700]);
+  });
+});
+
+test('a reset takes a pending fault with it', () => {
+  const rt = start();
+  gpu.fail('cudaMemsetAsync', 701, { deferred: true });
+  const statuses = [
+    rt.cudaMemsetAsync(made(rt.cudaMalloc, 8), 0, 8, 0),
+    rt.cudaDeviceReset(),
+    rt.cudaDeviceSynchronize(),
+  ];
+  expect(statuses).toEqual([0, 0, 0]);
+});
+
+test('a product refuses types that do not exist or do not go together', () => {
+  const rt = start();
+  const [handle, at] = [made(rt.cublasCreate), made(rt.cudaMalloc, 16)];
+  const product = (a, b, compute) =>
+    rt.cublasGemmEx(handle, 0, 0, 2, 2, 2, [1], at, a, 2, at, b, 2, [0], at, 0, 2, compute, -1);
+  expect([product(2, 2, 68), product(2, 0, 68), product(999, 999, 68), product(0, 0, 999)]).toEqual([0, 15, 15, 15]);
+});

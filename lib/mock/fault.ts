@@ -61,7 +61,9 @@ export const callNamed = (given: string): string =>
   oneOf('call', baseCallName(String(given).trim()), Object.values(mockCalls).flat());
 
 function failureCode(api: MockLibraryId, status: string | number): number {
-  const code = readStatus(api, status);
+  // The driver and the runtime have the same numbers, so either's name will do.
+  const twin = api === 'cuda' ? 'cudart' : api === 'cudart' ? 'cuda' : api;
+  const code = readStatus(api, status) ?? readStatus(twin, status);
   if (code === 0) throw new RangeError(`${nameOf(api, 0)} is no failure`);
   if (code !== undefined && nameOf(api, code)) return code;
   const failures = Object.entries<number>(codesOf(api)).filter(([, known]) => known !== 0);

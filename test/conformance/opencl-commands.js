@@ -89,6 +89,10 @@ module.exports = (path) => {
   cl.clEnqueueReadBuffer(queue, buffer, 1, 0, 8, bytes, 0, null, null);
   note('the buffer holds what was written to the map', 'abxxabab', bytes.toString('latin1', 0, 8));
 
+  const hidden = create('a buffer that the host may only write', 0, cl.clCreateBuffer, context, 128, 8, null);
+  note('a read of it', -59, cl.clEnqueueReadBuffer(queue, hidden, 1, 0, 8, bytes, 0, null, null));
+  create('a map of it for reading', -59, cl.clEnqueueMapBuffer, queue, hidden, 1, 1, 0, 8, 0, null, null);
+
   note('a marker on no queue', -36, cl.clEnqueueMarkerWithWaitList(null, 0, null, null));
   note('a marker', 0, cl.clEnqueueMarkerWithWaitList(plain, 1, filled, marker));
   note('a barrier on no queue', -36, cl.clEnqueueBarrierWithWaitList(null, 0, null, null));

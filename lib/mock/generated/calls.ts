@@ -2382,6 +2382,7 @@ export const allocates: readonly string[] = [
   'cudaHostAlloc',
   'cudaMalloc',
   'cudaMallocAsync',
+  'cudaMallocFromPoolAsync',
   'cudaMallocHost',
   'cudaMallocManaged',
   'cudaMallocPitch',
@@ -2418,12 +2419,8 @@ export const asynchronous: readonly string[] = [
   'clEnqueueWriteBuffer',
 ];
 export const deviceless: readonly string[] = [
-  'cuCtxDestroy',
-  'cuCtxDetach',
   'cuCtxGetCurrent',
   'cuCtxPopCurrent',
-  'cuCtxPushCurrent',
-  'cuCtxSetCurrent',
   'cuDeviceGetByPCIBusId',
   'cuDeviceGetCount',
   'cuDriverGetVersion',
@@ -2434,6 +2431,7 @@ export const deviceless: readonly string[] = [
   'cuInit',
   'cuLogsCurrent',
   'cuLogsDumpToMemory',
+  'cudaDeviceGetByPCIBusId',
   'cudaDeviceReset',
   'cudaDriverGetVersion',
   'cudaGetDevice',

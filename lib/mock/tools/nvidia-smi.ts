@@ -102,10 +102,9 @@ function report(options: Map<string, string>): number {
   // A bus id is written with a domain of four digits or eight.
   const plain = (id: string) => id.toLowerCase().replace(/^0+:/, '0:');
   const ids = options.has('--id') ? listOf(options.get('--id') ?? '').map(plain) : undefined;
-  const isNamed = (device: Readings) =>
-    ['index', 'uuid', 'busId'].some((key) => ids?.includes(plain(device.get(key).value)) ?? true);
-  const chosen = devices.filter(isNamed);
-  if (chosen.length === 0) {
+  const idsOf = (device: Readings) => ['index', 'uuid', 'busId'].map((key) => plain(device.get(key).value));
+  const chosen = devices.filter((device) => ids?.some((id) => idsOf(device).includes(id)) ?? true);
+  if (chosen.length === 0 || ids?.some((id) => !chosen.flatMap(idsOf).includes(id))) {
     print(options.has('--list-gpus') ? 'No devices found.' : 'No devices were found');
     return EXIT.notFound;
   }

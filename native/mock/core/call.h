@@ -23,8 +23,17 @@ struct Effect {
   bool deferred = false;
 };
 
+// The argument that says which device a call is for: an ordinal, or the handle of something on that device.
+struct Subject {
+  explicit Subject(const void* handle) : value(AddressOf(handle)), is_handle(true) {}
+  explicit Subject(int64_t ordinal) : value(static_cast<uint64_t>(ordinal)), is_handle(false) {}
+
+  uint64_t value;
+  bool is_handle;
+};
+
 struct Call {
-  Call(Id id, const char* symbol, uint64_t bytes = 0, std::optional<uint64_t> subject = std::nullopt)
+  Call(Id id, const char* symbol, uint64_t bytes = 0, std::optional<Subject> subject = std::nullopt)
       : id(id), function(FunctionOf(id)), symbol(symbol), bytes(bytes), subject(subject) {}
 
   // The call that the client made, where this is one that the runtime makes of the driver.
@@ -35,8 +44,7 @@ struct Call {
   const char* symbol;
   // The size of an allocation.
   uint64_t bytes;
-  // The argument that says which device the call is for: an ordinal or a handle.
-  std::optional<uint64_t> subject;
+  std::optional<Subject> subject;
   Call* outer = nullptr;
   // Text for the driver's log or the build log, should the call fail.
   std::string log;
@@ -84,8 +92,5 @@ inline uint64_t Product(uint64_t a, uint64_t b = 1) { return b != 0 && a > UINT6
 inline bool Fits(uint64_t offset, uint64_t size, uint64_t capacity) {
   return offset <= capacity && size <= capacity - offset;
 }
-
-inline uint64_t Subject(const void* handle) { return AddressOf(handle); }
-inline uint64_t Subject(int64_t ordinal) { return static_cast<uint64_t>(ordinal); }
 
 }  // namespace mock

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "control.h"
 #include "files.h"
 
 namespace mock {
@@ -11,6 +12,10 @@ bool Countdown::Take() {
   if (taken_ >= count_) return false;
   // The system makes each append atomic, so the length after it is a number that no other process gets.
   const int64_t length = file_.empty() ? -1 : AppendToFile(file_, ".");
+  if (length < 0 && !file_.empty()) {
+    Warn("a shared fault now counts in each process apart, because its mock has ended and " + file_ + " is gone");
+    file_.clear();
+  }
   taken_ = length > 0 ? length : taken_ + 1;
   return taken_ <= count_;
 }

@@ -83,7 +83,7 @@ class RealDriver : public Backend {
 
   [[nodiscard]] int DeviceOf(const Call& call) const override {
     int index = -1;
-    if (call.subject) RunUnlocked([&] { index = IndexOf(DeviceBehind(subject_, HandleAt(*call.subject))); });
+    if (call.subject) RunUnlocked([&] { index = IndexOf(DeviceBehind(subject_, HandleAt(call.subject->value))); });
     return index;
   }
 

@@ -93,7 +93,10 @@ void cuDevicePrimaryCtxRelease_v2(int ordinal) {
   if (!primary.context->held_by_runtime) Deactivate(primary);
 }
 
-void cuDevicePrimaryCtxReset_v2(int ordinal) { Deactivate(PrimaryOf(ordinal)); }
+void cuDevicePrimaryCtxReset_v2(int ordinal) {
+  Deactivate(PrimaryOf(ordinal));
+  TheDriver().pending.Forget(IndexOf(ordinal));
+}
 
 void cuDevicePrimaryCtxGetState(int ordinal, unsigned* flags, int* active) {
   const Context& context = *PrimaryOf(ordinal).context;
@@ -188,8 +191,11 @@ void cuCtxGetStreamPriorityRange(int* least, int* greatest) {
   Offer(greatest, kGreatestPriority);
 }
 
-void cuCtxSynchronize() { RequireContext(); }
+void cuCtxSynchronize() { cuCtxSynchronize_v2(nullptr); }
 
-void cuCtxSynchronize_v2(Handle handle) { ContextOrCurrent(handle); }
+void cuCtxSynchronize_v2(Handle handle) {
+  ContextOrCurrent(handle);
+  RefuseDuringCapture(true);
+}
 
 }  // namespace mock::cuda

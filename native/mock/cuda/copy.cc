@@ -16,6 +16,7 @@ struct Place {
     const bool valid =
         memory != nullptr ? Fits(offset, size, memory->bytes) : may_be_unknown && Objects::CanBeOnHost(address, size);
     Check(valid, CUDA_ERROR_INVALID_VALUE);
+    Check(memory == nullptr || memory->IsOnHost() || !DeviceOf(*memory).health.lost, CUDA_ERROR_UNKNOWN);
     return {memory, offset};
   }
 

@@ -22,10 +22,7 @@ class Simulator : public Backend {
     AdmitWork(*this, call);
   }
 
-  [[nodiscard]] int DeviceOf(const Call& call) const override {
-    if (call.subject) return IndexOf(*call.subject);
-    return call.function.Is(kContextFree) ? -1 : CurrentDevice();
-  }
+  [[nodiscard]] int DeviceOf(const Call& call) const override { return DeviceOfCall(call, CurrentDevice()); }
 
   void Suffer(const Effect& effect) const override {
     if (effect.fatal) TheDriver().poison = effect.status;
@@ -83,8 +80,18 @@ void* LookUp(const char* name, int version, uint64_t flags, int& outcome) {
 
 }  // namespace
 
+int DeviceOfCall(const Call& call, int current) {
+  if (call.subject && !call.subject->is_handle) return IndexOf(static_cast<int64_t>(call.subject->value));
+  // A default stream is no object.
+  const Object* object = call.subject ? TheObjects().Find(HandleAt(call.subject->value)) : nullptr;
+  if (object != nullptr) return object->device;
+  return call.function.Is(kContextFree) ? -1 : current;
+}
+
 void AdmitWork(const Backend& backend, const Call& call) {
   if (!call.function.Is(kContextFree)) Must(TheDriver().poison);
+  // A context of a lost device can still be chosen and destroyed.
+  if (call.function.Is(kContextFree) && call.subject && call.subject->is_handle) return;
   const std::vector<Device>& devices = TheMachine().cuda_devices;
   if (std::none_of(devices.begin(), devices.end(), [](const Device& device) { return device.health.lost; })) return;
   const int index = backend.DeviceOf(call);
@@ -98,9 +105,9 @@ const std::vector<int>& VisibleDevices() {
   return *visible;
 }
 
-int IndexOf(uint64_t ordinal) {
+int IndexOf(int64_t ordinal) {
   const std::vector<int>& visible = VisibleDevices();
-  return ordinal < visible.size() ? visible[ordinal] : -1;
+  return static_cast<uint64_t>(ordinal) < visible.size() ? visible[ordinal] : -1;
 }
 
 int OrdinalOf(int index) {
@@ -120,7 +127,7 @@ void RequireInit() { Check(TheDriver().initialized, CUDA_ERROR_NOT_INITIALIZED);
 
 int RequireDevice(int ordinal) {
   RequireInit();
-  const int index = IndexOf(Subject(ordinal));
+  const int index = IndexOf(ordinal);
   Check(index >= 0, CUDA_ERROR_INVALID_DEVICE);
   return index;
 }

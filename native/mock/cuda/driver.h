@@ -37,7 +37,7 @@ void RequireInit();
 
 const std::vector<int>& VisibleDevices();
 // The index of the device with an ordinal, or -1.
-int IndexOf(uint64_t ordinal);
+int IndexOf(int64_t ordinal);
 int OrdinalOf(int index);
 // The same, and it fails for a wrong ordinal or before cuInit.
 int RequireDevice(int ordinal);
@@ -48,6 +48,8 @@ int CurrentDevice();
 Context& RequireContext();
 inline Device& DeviceOf(const Object& object) { return TheMachine().cuda_devices.at(object.device); }
 
+// The index of the device that a call is for: its subject's, or else `current`.
+int DeviceOfCall(const Call& call, int current);
 // Fails a call in a process that is poisoned, or on a device that is lost.
 void AdmitWork(const Backend& backend, const Call& call);
 void LogFailure(const Call& call, int status);

@@ -15,7 +15,7 @@ void Launch(Handle handle, const Dimensions& grid, const Dimensions& block, unsi
             void** params, void** extra) {
   const Kernel& kernel = RequireKernel(handle);
   Check(kernel.context == nullptr || kernel.context == CurrentHandle(), CUDA_ERROR_INVALID_HANDLE);
-  RequireStream(stream);
+  RequireOwnStream(stream);
   Check(params != nullptr ? extra == nullptr : extra != nullptr || !kernel.takes_params, CUDA_ERROR_INVALID_VALUE);
   Check(shared_bytes <= static_cast<unsigned>(kernel.max_dynamic_shared_bytes), CUDA_ERROR_INVALID_VALUE);
   Check(AllowsLaunch(DeviceOf(RequireContext()), grid, block), CUDA_ERROR_INVALID_VALUE);
@@ -34,6 +34,17 @@ bool AllowsLaunch(const Device& device, const Dimensions& grid, const Dimensions
   return threads <= static_cast<uint64_t>(device.max_group_size);
 }
 
+void RequireRoomForAll(Handle kernel, const Dimensions& grid, const Dimensions& block, size_t shared_bytes) {
+  const Device& device = DeviceOf(RequireContext());
+  // The launch itself refuses such a shape.
+  if (!AllowsLaunch(device, grid, block)) return;
+  int blocks = 0;
+  cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, static_cast<int>(block[0] * block[1] * block[2]),
+                                              shared_bytes);
+  Check(Product(Product(grid[0], grid[1]), grid[2]) <= Product(blocks, device.multiprocessors),
+        CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+}
+
 void cuKernelGetFunction(Handle* function, Handle kernel) {
   RequireKernel(kernel);
   Give(function, kernel);
@@ -50,6 +61,8 @@ void cuFuncGetAttribute(int* value, int attribute, Handle handle) {
     case CU_FUNC_ATTRIBUTE_NUM_REGS:
       return Give(value, 32);
     case CU_FUNC_ATTRIBUTE_PTX_VERSION:
+      if (kernel.architecture != 0) return Give(value, kernel.architecture);
+      [[fallthrough]];
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
       return Give(value, device.major * 10 + device.minor);
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
@@ -96,6 +109,7 @@ void cuLaunchKernel(Handle kernel, unsigned grid_x, unsigned grid_y, unsigned gr
 void cuLaunchCooperativeKernel(Handle kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                                unsigned block_y, unsigned block_z, unsigned shared_bytes, Handle stream,
                                void** params) {
+  RequireRoomForAll(kernel, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes);
   Launch(kernel, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, stream, params, nullptr);
 }
 

@@ -65,6 +65,7 @@ size_t SizeOfPoolAttribute(int attribute) {
 
 void cuMemAlloc_v2(DevicePointer* address, size_t size) {
   const Device& device = DeviceOf(RequireContext());
+  RefuseDuringCapture(false);
   Check(address != nullptr && size > 0, CUDA_ERROR_INVALID_VALUE);
   *address = AddressOf(AddToContext(std::make_shared<DeviceMemory>(device, size), "memory"));
 }
@@ -89,7 +90,9 @@ void cuMemAllocManaged(DevicePointer* address, size_t size, unsigned flags) {
 // It needs no current context.
 void cuMemFree_v2(DevicePointer address) {
   RequireInit();
-  if (address != 0) Free(HandleAt(address), {Type::kDevice, Type::kManaged}, CUDA_ERROR_INVALID_VALUE);
+  if (address == 0) return;
+  RefuseDuringCapture(false);
+  Free(HandleAt(address), {Type::kDevice, Type::kManaged}, CUDA_ERROR_INVALID_VALUE);
 }
 
 void cuMemGetInfo_v2(size_t* available, size_t* total) {
@@ -144,7 +147,7 @@ void cuPointerGetAttribute(void* value, int attribute, DevicePointer address) {
   RequireInit();
   const auto [memory, offset] = MemoryAround(address);
   if (memory == nullptr) Fail(CUDA_ERROR_INVALID_VALUE);
-  const bool on_host = memory->type == Type::kPinned || memory->type == Type::kRegistered;
+  const bool on_host = memory->IsOnHost();
   switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT:
       return Give(static_cast<Handle*>(value), memory->context);
@@ -196,6 +199,8 @@ void cuMemPoolSetAttribute(Handle handle, int attribute, void* value) {
 
 void cuMemAllocFromPoolAsync(DevicePointer* address, size_t size, Handle handle, Handle stream) {
   RequireStream(stream);
+  // A graph would allocate and free at each launch.
+  if (IsCaptured(stream)) Unsimulated();
   const auto& pool = Get<Pool>(handle, CUDA_ERROR_INVALID_VALUE);
   Give(address, 0);
   if (size == 0) return;
@@ -212,7 +217,8 @@ void cuMemAllocAsync(DevicePointer* address, size_t size, Handle stream) {
 
 void cuMemFreeAsync(DevicePointer address, Handle stream) {
   RequireStream(stream);
-  cuMemFree_v2(address);
+  if (IsCaptured(stream)) Unsimulated();
+  if (address != 0) Free(HandleAt(address), {Type::kDevice}, CUDA_ERROR_INVALID_VALUE);
 }
 
 // Only kernels read a texture, so its description is not looked at.

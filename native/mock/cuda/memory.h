@@ -11,6 +11,7 @@ struct Memory : Object {
 
   explicit Memory(Type type, uint64_t size) : type(type) { bytes = size; }
 
+  [[nodiscard]] bool IsOnHost() const { return type == Type::kPinned || type == Type::kRegistered; }
   [[nodiscard]] virtual Bytes Read(uint64_t offset, uint64_t size) const = 0;
   virtual void Write(uint64_t offset, const Bytes& data) = 0;
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <string_view>
 
 namespace mock::cuda {
 namespace {
@@ -12,7 +13,10 @@ using Work = std::vector<std::function<void()>>;
 
 // Every stream that has joined a capture shares it.
 struct Capture {
-  Handle origin = nullptr;
+  const void* origin = nullptr;
+  int mode = 0;
+  int device = 0;
+  uint64_t thread = 0;
   Work work;
   bool invalidated = false;
   bool ended = false;
@@ -45,8 +49,16 @@ struct PerThread {
   std::shared_ptr<Capture> capture;
 };
 
+struct Captures : std::vector<std::weak_ptr<Capture>> {};
+
+// In a program that is built for per-thread streams, which shows in its symbols, null is the thread's own too.
+bool IsPerThread(Handle handle) {
+  const std::string_view symbol = CurrentCall().Outermost().symbol;
+  return AddressOf(handle) == kPerThreadStream || (handle == nullptr && symbol.find("_ptsz") != std::string_view::npos);
+}
+
 std::shared_ptr<Capture>* CaptureSlot(Handle handle) {
-  if (AddressOf(handle) == kPerThreadStream) return &ThreadStateOf<PerThread>().capture;
+  if (IsPerThread(handle)) return &ThreadStateOf<PerThread>().capture;
   auto* stream = Find<Stream>(handle);
   return stream != nullptr ? &stream->capture : nullptr;
 }
@@ -76,6 +88,26 @@ bool IsStream(Handle stream) { return AddressOf(stream) <= kPerThreadStream || F
 void RequireStream(Handle stream) {
   RequireContext();
   Check(IsStream(stream), CUDA_ERROR_INVALID_HANDLE);
+}
+
+void RequireOwnStream(Handle handle) {
+  RequireStream(handle);
+  const auto* stream = Find<Stream>(handle);
+  Check(stream == nullptr || stream->device == CurrentDevice(), CUDA_ERROR_INVALID_HANDLE);
+}
+
+bool IsCaptured(Handle stream) { return CaptureOf(stream) != nullptr; }
+
+void RefuseDuringCapture(bool waits_for_device) {
+  bool refused = false;
+  for (const auto& known : StateOf<Captures>()) {
+    const std::shared_ptr<Capture> capture = known.lock();
+    if (!capture || capture->ended) continue;
+    const bool forbids = capture->mode == CU_STREAM_CAPTURE_MODE_GLOBAL ||
+                         (capture->mode == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL && capture->thread == ThreadNumber());
+    if (waits_for_device ? capture->device == CurrentDevice() : forbids) refused = capture->invalidated = true;
+  }
+  Check(!refused, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
 }
 
 void Enqueue(Handle stream, std::function<void()> work) {
@@ -147,6 +179,8 @@ void cuEventDestroy_v2(Handle event) { Destroy<Event>(event); }
 void cuEventRecord(Handle handle, Handle stream) {
   RequireStream(stream);
   auto& event = Require<Event>(handle);
+  const auto* own = Find<Stream>(stream);
+  Check(event.device == (own != nullptr ? own->device : CurrentDevice()), CUDA_ERROR_INVALID_HANDLE);
   event.recorded = Clock::now();
   event.capture = CaptureOf(stream);
 }
@@ -171,15 +205,18 @@ void cuStreamBeginCapture_v2(Handle stream, int mode) {
   auto* slot = CaptureSlot(stream);
   if (slot == nullptr) Fail(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   Check(!CaptureOf(stream), CUDA_ERROR_ILLEGAL_STATE);
-  *slot = std::make_shared<Capture>();
-  (*slot)->origin = stream;
+  *slot = std::make_shared<Capture>(Capture{slot, mode, CurrentDevice(), ThreadNumber(), {}});
+  auto& captures = StateOf<Captures>();
+  captures.erase(std::remove_if(captures.begin(), captures.end(), [](const auto& old) { return old.expired(); }),
+                 captures.end());
+  captures.push_back(*slot);
 }
 
 void cuStreamEndCapture(Handle stream, Handle* handle) {
   RequireStream(stream);
   const std::shared_ptr<Capture> capture = CaptureOf(stream);
   Check(capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
-  Check(capture->origin == stream, CUDA_ERROR_STREAM_CAPTURE_UNMATCHED);
+  Check(capture->origin == CaptureSlot(stream), CUDA_ERROR_STREAM_CAPTURE_UNMATCHED);
   Give(handle, nullptr);
   capture->ended = true;
   Check(!capture->invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);

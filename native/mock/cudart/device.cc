@@ -105,6 +105,11 @@ void cudaDeviceGetPCIBusId(char* id, int capacity, int ordinal) {
   Must(exported::cuDeviceGetPCIBusId(id, capacity, ordinal));
 }
 
+void cudaDeviceGetByPCIBusId(int* ordinal, const char* id) {
+  Start();
+  Must(exported::cuDeviceGetByPCIBusId(ordinal, id));
+}
+
 void cudaDeviceCanAccessPeer(int* can, int ordinal, int peer) {
   Start();
   Must(exported::cuDeviceCanAccessPeer(can, ordinal, peer));

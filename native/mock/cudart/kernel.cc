@@ -4,6 +4,7 @@
 
 #include "../cuda/kernel.h"
 #include "../cuda/memory.h"
+#include "fat_binary.h"
 #include "runtime.h"
 
 namespace mock::cudart {
@@ -13,6 +14,7 @@ struct Registration {
   void** binary;
   // Zero for a kernel.
   size_t size;
+  bool managed = false;
 };
 
 // By the address on the host that stands for each. It outlasts a reset, because a library registers only as it loads.
@@ -30,19 +32,25 @@ Handle InstanceOf(const void* host, bool is_kernel, int if_unknown, Make make) {
   const auto found = Registrations().find(host);
   Check(found != Registrations().end() && (found->second.size == 0) == is_kernel, if_unknown);
   Handle& instance = StateOf<Instances>()[{cuda::CurrentHandle(), host}];
-  if (TheObjects().Find(instance) == nullptr) instance = cuda::AddToContext(make(found->second.size), "");
+  if (TheObjects().Find(instance) == nullptr) instance = cuda::AddToContext(make(found->second), "");
   return instance;
 }
 
 Handle KernelOf(const void* host) {
-  return InstanceOf(host, true, cudaErrorInvalidDeviceFunction,
-                    [](size_t) { return std::make_shared<cuda::Kernel>(); });
+  return InstanceOf(host, true, cudaErrorInvalidDeviceFunction, [](const Registration& registration) {
+    const Device& device = cuda::DeviceOf(cuda::RequireContext());
+    auto kernel = std::make_shared<cuda::Kernel>();
+    const void* image = registration.binary != nullptr ? *registration.binary : nullptr;
+    kernel->architecture = ArchitectureFor(image, static_cast<int>(device.major * 10 + device.minor));
+    return kernel;
+  });
 }
 
 // The start of a range within a variable.
 void* Within(const void* host, size_t offset, size_t size) {
-  Handle start = InstanceOf(host, false, cudaErrorInvalidSymbol, [](size_t bytes) {
-    return std::make_shared<cuda::DeviceMemory>(cuda::DeviceOf(cuda::RequireContext()), bytes);
+  Handle start = InstanceOf(host, false, cudaErrorInvalidSymbol, [](const Registration& registration) {
+    if (registration.managed) Unsimulated();
+    return std::make_shared<cuda::DeviceMemory>(cuda::DeviceOf(cuda::RequireContext()), registration.size);
   });
   Check(Fits(offset, size, TheObjects().Find(start)->bytes), cudaErrorInvalidValue);
   return HandleAt(AddressOf(start) + offset);
@@ -83,8 +91,8 @@ void __cudaRegisterVar(void** binary, char* host, char*, const char*, int, size_
 }
 
 // The host uses such a variable through this pointer for as long as it runs.
-void __cudaRegisterManagedVar(void** /*binary*/, void** host, char*, const char*, int, size_t size, int, int) {
-  if (host != nullptr) *host = std::calloc(size, 1);
+void __cudaRegisterManagedVar(void** binary, void** host, char*, const char*, int, size_t size, int, int) {
+  if (host != nullptr) Registrations()[*host = std::calloc(size, 1)] = {binary, size, true};
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, Handle stream) {
@@ -126,6 +134,7 @@ void cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* host, voi
 }
 
 void cudaLaunchCooperativeKernel(const void* host, dim3 grid, dim3 block, void** args, size_t shared, Handle stream) {
+  cuda::RequireRoomForAll(KernelOf(host), {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared);
   Must(exported::cudaLaunchKernel(host, grid, block, args, shared, stream));
 }
 

@@ -56,6 +56,31 @@ void cudaMallocAsync(void** pointer, size_t size, Handle stream) {
   Allocate(pointer, size, [&](DevicePointer* address) { return exported::cuMemAllocAsync(address, size, stream); });
 }
 
+void cudaMallocFromPoolAsync(void** pointer, size_t size, Handle pool, Handle stream) {
+  Allocate(pointer, size,
+           [&](DevicePointer* address) { return exported::cuMemAllocFromPoolAsync(address, size, pool, stream); });
+}
+
+void cudaDeviceGetDefaultMemPool(Handle* pool, int ordinal) {
+  Start();
+  Must(exported::cuDeviceGetDefaultMemPool(pool, ordinal));
+}
+
+void cudaDeviceGetMemPool(Handle* pool, int ordinal) {
+  Start();
+  Must(exported::cuDeviceGetMemPool(pool, ordinal));
+}
+
+void cudaMemPoolGetAttribute(Handle pool, int attribute, void* value) {
+  Start();
+  Must(exported::cuMemPoolGetAttribute(pool, attribute, value));
+}
+
+void cudaMemPoolSetAttribute(Handle pool, int attribute, void* value) {
+  Start();
+  Must(exported::cuMemPoolSetAttribute(pool, attribute, value));
+}
+
 void cudaFree(void* pointer) {
   Enter();
   Must(exported::cuMemFree_v2(AddressOf(pointer)));

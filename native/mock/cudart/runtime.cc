@@ -30,8 +30,7 @@ class Simulator : public Backend {
   void Admit(const Call& call) const override { cuda::AdmitWork(*this, call); }
 
   [[nodiscard]] int DeviceOf(const Call& call) const override {
-    if (call.subject) return cuda::IndexOf(*call.subject);
-    return call.function.Is(kContextFree) ? -1 : cuda::IndexOf(Subject(CurrentOrdinal()));
+    return cuda::DeviceOfCall(call, cuda::IndexOf(CurrentOrdinal()));
   }
 
   void Suffer(const Effect& effect) const override { CudaBackend().Suffer(effect); }

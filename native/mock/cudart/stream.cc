@@ -20,6 +20,16 @@ void cudaStreamDestroy(Handle stream) {
   Must(exported::cuStreamDestroy_v2(stream));
 }
 
+void cudaStreamGetFlags(Handle stream, unsigned* flags) {
+  Enter();
+  Must(exported::cuStreamGetFlags(stream, flags));
+}
+
+void cudaStreamGetPriority(Handle stream, int* priority) {
+  Enter();
+  Must(exported::cuStreamGetPriority(stream, priority));
+}
+
 void cudaStreamQuery(Handle stream) {
   Enter();
   Must(exported::cuStreamQuery(stream));

@@ -60,6 +60,14 @@ void Run(const Session& session, std::initializer_list<int> sizes, std::initiali
   for (const Operand& operand : operands) Check(cuda::IsOnDevice(operand.data), CUBLAS_STATUS_EXECUTION_FAILED);
 }
 
+// The types exist, and the factors share one. The compute type may be a data type, as it was before CUDA 11.
+void CheckTypes(Handle handle, int a, int b, int c, int compute) {
+  Require(handle);
+  const auto is_type = [](int type) { return type >= 0 && type <= CUDA_R_4F_E2M1; };
+  const bool is_compute = compute >= CUBLAS_COMPUTE_16F && compute <= CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT;
+  Check(is_type(a) && a == b && is_type(c) && (is_compute || is_type(compute)), CUBLAS_STATUS_NOT_SUPPORTED);
+}
+
 void Multiply(Handle handle, int op_a, int op_b, int m, int n, int k, const void* alpha, const void* a, int lda,
               const void* b, int ldb, const void* beta, const void* c, int ldc, int count) {
   const Session& session = Require(handle);
@@ -125,20 +133,25 @@ void cublasSgemmStridedBatched(Handle handle, int op_a, int op_b, int m, int n, 
   Multiply(handle, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, count);
 }
 
-void cublasGemmEx(Handle handle, int op_a, int op_b, int m, int n, int k, const void* alpha, const void* a, int,
-                  int lda, const void* b, int, int ldb, const void* beta, void* c, int, int ldc, int, int) {
+void cublasGemmEx(Handle handle, int op_a, int op_b, int m, int n, int k, const void* alpha, const void* a, int type_a,
+                  int lda, const void* b, int type_b, int ldb, const void* beta, void* c, int type_c, int ldc,
+                  int compute, int) {
+  CheckTypes(handle, type_a, type_b, type_c, compute);
   Multiply(handle, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, 1);
 }
 
 void cublasGemmBatchedEx(Handle handle, int op_a, int op_b, int m, int n, int k, const void* alpha,
-                         const void* const* a, int, int lda, const void* const* b, int, int ldb, const void* beta,
-                         void* const* c, int, int ldc, int count, int, int) {
+                         const void* const* a, int type_a, int lda, const void* const* b, int type_b, int ldb,
+                         const void* beta, void* const* c, int type_c, int ldc, int count, int compute, int) {
+  CheckTypes(handle, type_a, type_b, type_c, compute);
   Multiply(handle, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, count);
 }
 
 void cublasGemmStridedBatchedEx(Handle handle, int op_a, int op_b, int m, int n, int k, const void* alpha,
-                                const void* a, int, int lda, long long, const void* b, int, int ldb, long long,
-                                const void* beta, void* c, int, int ldc, long long, int count, int, int) {
+                                const void* a, int type_a, int lda, long long, const void* b, int type_b, int ldb,
+                                long long, const void* beta, void* c, int type_c, int ldc, long long, int count,
+                                int compute, int) {
+  CheckTypes(handle, type_a, type_b, type_c, compute);
   Multiply(handle, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, count);
 }
 

@@ -55,7 +55,7 @@ class Simulator : public Backend {
 
   // The subject is a handle or an index.
   [[nodiscard]] int DeviceOf(const Call& call) const override {
-    const uint64_t index = call.subject ? *call.subject % kFirstHandle : UINT64_MAX;
+    const uint64_t index = call.subject ? call.subject->value % kFirstHandle : UINT64_MAX;
     return index < DeviceCount() ? static_cast<int>(index) : -1;
   }
 };

@@ -47,6 +47,12 @@ void CheckFlags(uint64_t flags, const void* host) {
   Check((from_host != 0) == (host != nullptr), CL_INVALID_HOST_PTR);
 }
 
+void CheckHostAccess(const Buffer& buffer, bool reads, bool writes) {
+  const uint64_t forbidding =
+      CL_MEM_HOST_NO_ACCESS | (reads ? CL_MEM_HOST_WRITE_ONLY : 0) | (writes ? CL_MEM_HOST_READ_ONLY : 0);
+  Check((buffer.flags & forbidding) == 0, CL_INVALID_OPERATION);
+}
+
 Buffer& RequireBuffer(Handle handle) { return Get<Buffer>(handle, CL_INVALID_MEM_OBJECT); }
 
 Buffer& RequireRange(const Queue& queue, Handle handle, size_t offset, size_t size) {
@@ -94,6 +100,7 @@ void clEnqueueWriteBuffer(Handle queue, Handle handle, uint32_t blocking, size_t
   Enqueue({queue, CL_COMMAND_WRITE_BUFFER, wait_count, wait_list, event, blocking != 0}, [&](const Queue& on) {
     Buffer& buffer = RequireRange(on, handle, offset, size);
     Check(from != nullptr, CL_INVALID_VALUE);
+    CheckHostAccess(buffer, false, true);
     buffer.contents.Assign(offset, Bytes::Of(from, size));
   });
 }
@@ -103,6 +110,7 @@ void clEnqueueReadBuffer(Handle queue, Handle handle, uint32_t blocking, size_t 
   Enqueue({queue, CL_COMMAND_READ_BUFFER, wait_count, wait_list, event, blocking != 0}, [&](const Queue& on) {
     const Buffer& buffer = RequireRange(on, handle, offset, size);
     Check(to != nullptr, CL_INVALID_VALUE);
+    CheckHostAccess(buffer, true, false);
     buffer.contents.Slice(offset, size).CopyTo(to);
   });
 }
@@ -133,6 +141,7 @@ void* clEnqueueMapBuffer(Handle queue, Handle handle, uint32_t blocking, uint64_
   Enqueue({queue, CL_COMMAND_MAP_BUFFER, wait_count, wait_list, event, blocking != 0}, [&](const Queue& on) {
     Buffer& buffer = RequireRange(on, handle, offset, size);
     Check(size > 0 && flags <= CL_MAP_WRITE_INVALIDATE_REGION, CL_INVALID_VALUE);
+    CheckHostAccess(buffer, (flags & CL_MAP_READ) != 0, flags > CL_MAP_READ);
     Mapping mapping{nullptr, offset, size, flags != CL_MAP_READ, std::nullopt};
     if (buffer.spare && buffer.spare->size == size) mapping.block = std::exchange(buffer.spare->block, std::nullopt);
     if (buffer.host == nullptr && !mapping.block) mapping.block.emplace(size, CL_MAP_FAILURE);

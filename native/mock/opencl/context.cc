@@ -19,8 +19,8 @@ class Simulator : public Backend {
 
   [[nodiscard]] int DeviceOf(const Call& call) const override {
     if (!call.subject) return -1;
-    const Object* object = TheObjects().Find(HandleAt(*call.subject));
-    return object != nullptr ? object->device : IndexOf(HandleAt(*call.subject));
+    const Object* object = TheObjects().Find(HandleAt(call.subject->value));
+    return object != nullptr ? object->device : IndexOf(HandleAt(call.subject->value));
   }
 
   void Serve(Call& call, Body body) const override { StateOf<Driver>().pending.Around(*this, call, body); }

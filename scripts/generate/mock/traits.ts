@@ -55,7 +55,7 @@ const cuda: LibraryTraits = {
   files: ['libcuda.so.1', 'libcuda.so'],
   exports: /^cu[A-Z]/,
   status: 'CUresult',
-  device: /^CUdevice \w+$|^int ordinal$/,
+  device: /^(CUdevice|CUcontext|CUstream|CUevent) \w+$|^int ordinal$/,
   simulated: `cuInit cuDriverGetVersion cuGetProcAddress cuGetProcAddress_v2 cuGetExportTable cuGetErrorName
     cuGetErrorString cuLogsCurrent cuLogsDumpToMemory
     cuDeviceGetCount cuDeviceGet cuDeviceGetName cuDeviceGetAttribute cuDeviceTotalMem_v2 cuDeviceComputeCapability
@@ -135,12 +135,14 @@ const cudart: LibraryTraits = {
     cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** args, size_t shared,
       cudaStream_t stream);`,
   status: 'cudaError_t',
-  device: /^int device$/,
+  device: /^int device$|^(cudaStream_t|cudaEvent_t) \w+$/,
   simulated: `cudaGetLastError cudaPeekAtLastError cudaGetErrorName cudaGetErrorString cudaDriverGetVersion
     cudaRuntimeGetVersion cudaGetDeviceCount cudaGetDevice cudaSetDevice cudaSetDeviceFlags cudaGetDeviceFlags
     cudaGetDeviceProperties cudaGetDeviceProperties_v2 cudaDeviceGetAttribute cudaDeviceGetPCIBusId
     cudaDeviceCanAccessPeer cudaDeviceSynchronize cudaDeviceReset cudaDeviceGetLimit cudaDeviceSetLimit
-    cudaDeviceGetStreamPriorityRange
+    cudaDeviceGetStreamPriorityRange cudaDeviceGetByPCIBusId cudaStreamGetFlags cudaStreamGetPriority
+    cudaDeviceGetDefaultMemPool cudaDeviceGetMemPool cudaMemPoolGetAttribute cudaMemPoolSetAttribute
+    cudaMallocFromPoolAsync
     cudaMalloc cudaMallocPitch cudaMallocManaged cudaMallocAsync cudaFree cudaFreeAsync cudaMallocHost cudaHostAlloc
     cudaFreeHost cudaHostRegister cudaHostUnregister cudaHostGetDevicePointer cudaMemGetInfo cudaPointerGetAttributes
     cudaMemcpy cudaMemcpyAsync cudaMemcpy2D cudaMemcpy2DAsync cudaMemcpyPeer cudaMemcpyPeerAsync cudaMemset
@@ -163,13 +165,15 @@ const cudart: LibraryTraits = {
     cudaMallocPitch: 'width height',
     cudaMallocManaged: 'size',
     cudaMallocAsync: 'size',
+    cudaMallocFromPoolAsync: 'size',
     cudaMallocHost: 'size',
     cudaHostAlloc: 'size',
   },
   asynchronous: `cudaLaunchKernel cudaLaunchKernelExC cudaLaunchCooperativeKernel cudaGraphLaunch cudaMemcpyAsync
     cudaMemcpy2DAsync cudaMemcpyPeerAsync cudaMemsetAsync`,
   contextFree: `cudaDriverGetVersion cudaRuntimeGetVersion cudaGetDeviceCount cudaGetDevice cudaGetDeviceProperties
-    cudaDeviceGetAttribute cudaDeviceGetPCIBusId cudaDeviceCanAccessPeer cudaDeviceReset __cudaPopCallConfiguration
+    cudaDeviceGetAttribute cudaDeviceGetPCIBusId cudaDeviceGetByPCIBusId cudaDeviceCanAccessPeer cudaDeviceReset
+    __cudaPopCallConfiguration
     __cudaGetKernel`,
   unrecorded: '__cudaPopCallConfiguration __cudaGetKernel',
 };
