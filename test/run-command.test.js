@@ -83,7 +83,7 @@ test.each([
   expect(cli(args)).toMatchObject({ status, stdout: '', stderr: expect.stringMatching(message) });
 });
 
-describe.each(['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'])('%s', (signal) => {
+describe.each(['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2', 'SIGALRM'])('%s', (signal) => {
   async function start(source) {
     const program = `${source}; process.stdin.on('end', () => process.exit(5)).resume(); console.log('ready');`;
     const options = { env: environment(), detached: true, cwd: scratch() };

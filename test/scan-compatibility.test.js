@@ -243,6 +243,7 @@ describe('the capability and the driver', () => {
     [['--capability', '7.5'], /for a scan.*--scan node_modules/],
     [['--scan', '.', '--driver', '12.4'], /such as 580/],
     [['--scan', '.', '--capability', '75', '--capability', '86'], /takes one value/],
+    [['--scan', 'lib', '--scan', 'docs'], /--scan takes one value/],
     [['--scan', '.', '--ignore', ' '], /list of patterns/],
   ])('%j is bad usage', (args, message) => {
     expect(cli(['doctor', ...args])).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) });

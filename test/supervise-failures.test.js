@@ -44,6 +44,26 @@ describe('a death', () => {
     expect(await failureOf(...steps, ABORT)).toMatchObject({ code: 700, fatal: true });
   });
 
+  posix("is put down to the driver's last failure, and not to a lack of memory that was handled", async () => {
+    const last = 'Returning 209 (CUDA_ERROR_NO_BINARY_FOR_GPU) from cuLaunchKernel';
+    expect(await failureOf({ driver: OUT_OF_MEMORY }, { driver: last }, ABORT)).toMatchObject({ code: 209 });
+  });
+
+  posix.each([
+    ['SIGABRT', false],
+    ['SIGSEGV', true],
+  ])('by %s after a failure that is not fatal doubts that cause: %s', async (kill, doubts) => {
+    const { code, hint } = await failureOf({ driver: OUT_OF_MEMORY }, { kill });
+    expect([code, hint.includes('may also have survived')]).toEqual([2, doubts]);
+  });
+
+  posix('is not put down to old output because a stream was left open', async () => {
+    const model = supervised();
+    await model.stream('count', 5).next();
+    await model.call('perform', { driver: OUT_OF_MEMORY });
+    expect(await rejection(model.call('perform', ABORT))).toMatchObject({ problem: 'process/crashed' });
+  });
+
   posix('with no cause has the signal and the last output, and blames no GPU', async () => {
     const error = await failureOf({ stderr: 'ggml_vulkan: No devices found.\nlast words' }, { kill: 'SIGSEGV' });
     expect(error).toBeInstanceOf(ProblemError);
@@ -138,6 +158,14 @@ describe('a hang', () => {
 });
 
 describe('a plain error', () => {
+  test('of the system stays what it is after a failed start', async () => {
+    const source = `() => {
+      require('node:fs').appendFileSync(process.env.CUDA_LOG_FILE, 'Returning 100 (CUDA_ERROR_NO_DEVICE) from cuInit\\n');
+      require('node:fs').readFileSync('no-such-model.gguf');
+    }`;
+    expect(await rejection(supervised().call('evaluate', source))).toMatchObject({ code: 'ENOENT' });
+  });
+
   test.each([
     ['its own words', [{ error: 'CUDA error: out of memory' }], { category: 'out-of-memory' }],
     ['the output', [{ stderr: GGML_OUT_OF_MEMORY }, { error: 'Failed' }], { facts: { requestedBytes: 2 ** 32 } }],

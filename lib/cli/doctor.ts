@@ -34,7 +34,7 @@ export const doctor: Command = {
 
   async run(args) {
     // A gate that silently checked only the last of several would mislead.
-    const repeated = ['capability', 'driver'].find((flag) => args.values(flag).length > 1);
+    const repeated = ['scan', 'capability', 'driver'].find((flag) => args.values(flag).length > 1);
     if (repeated) throw new RangeError(`--${repeated} takes one value. Run the command once for each`);
     const timeoutMs = readTimeout(args.value('timeout'));
     progress('Checking…');

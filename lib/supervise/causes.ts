@@ -17,6 +17,8 @@ import { isProgrammingError } from './thrown';
 const START_UP_CATEGORIES: readonly Category[] = ['no-device', 'installation'];
 const START_UP_RANKS: readonly Rank[] = ['missing-file', 'unnamed-file', 'failed-start'];
 
+const MAYBE_SURVIVED = 'The process may also have survived this failure, and ended for another reason.';
+
 const ranksBefore = (limit: Rank, { rank }: Diagnosis) => RANKS.indexOf(rank) < RANKS.indexOf(limit);
 const categoryOf = ({ finding }: Diagnosis) => ('category' in finding ? finding.category : 'installation');
 const isFatal = ({ finding }: Diagnosis) => 'fatal' in finding && finding.fatal;
@@ -43,6 +45,18 @@ function causesIn(written: string, stack?: string): Diagnosis[] {
   return [...specific.filter(isFatal), ...specific.filter(isDecisive), ...sure];
 }
 
+/** The cause of a death. A failure in the driver's log that another follows was survived, unless it is fatal. */
+function lastCauseIn(written: string): Diagnosis | undefined {
+  const logged = [...written.matchAll(/\[CUDA\]\[E\] Returning (\d+) /g)].map(([, code]) => Number(code));
+  const survived = (diagnosis: Diagnosis) => {
+    const { finding } = diagnosis;
+    if (finding.type !== 'status' || !['cuda', 'cudart'].includes(finding.library) || isFatal(diagnosis)) return false;
+    return logged.includes(finding.code) && finding.code !== logged.at(-1);
+  };
+  const causes = causesIn(written);
+  return causes.find((diagnosis) => !survived(diagnosis)) ?? causes[0];
+}
+
 export function withLog(error: GpuError, written: string): GpuError {
   const output = new Output();
   output.add(printable(written).trim());
@@ -57,7 +71,9 @@ export function typedError(thrown: unknown, written: string): unknown {
   const { message, stack } = error as Error;
 
   const own = diagnoseError(error as Error);
-  const shown = written ? causesIn(written, String(stack)).find(isDecisive) : undefined;
+  // A missing file is no GPU's fault, whatever the GPU did before.
+  const isSystemError = typeof thrown !== 'string' && 'syscall' in thrown;
+  const shown = written && !isSystemError ? causesIn(written, String(stack)).find(isDecisive) : undefined;
   const saysMore = own && shown && (isFatal(shown) === isFatal(own) ? !isSpecific(own) : isFatal(shown));
   const diagnosis = saysMore ? shown : (own ?? shown);
   if (!diagnosis) return thrown;
@@ -71,12 +87,15 @@ export function typedError(thrown: unknown, written: string): unknown {
 export function deathError(what: string, ending: Ending, written: string): GpuError {
   const id = ending.type === 'timeout' ? 'process/timeout' : 'process/crashed';
   const known = knownProblems().find((problem) => problem.id === id);
-  const [diagnosis] = causesIn(written);
+  const diagnosis = lastCauseIn(written);
   const outside = wasKilledFromOutside(ending) ? `${OUTSIDE_HINT} ` : '';
   if (diagnosis) {
     const error = errorFor(diagnosis, what, undefined);
     Error.captureStackTrace(error);
-    return Object.assign(withLog(error, written), howItEnded(ending), { hint: outside + error.hint });
+    // A program that gives up on a failure aborts or exits.
+    const gaveUp = ending.type === 'exit' || (ending.type === 'signal' && ending.signal === 'SIGABRT');
+    const doubt = gaveUp || isFatal(diagnosis) ? '' : ` ${MAYBE_SURVIVED}`;
+    return Object.assign(withLog(error, written), howItEnded(ending), { hint: outside + error.hint + doubt });
   }
   const hint = outside + (written ? known?.hint : silentHint(ending));
   const error = new ProblemError(id, { ...known, message: what, hint });

@@ -216,7 +216,9 @@ export class Session {
   #die(ending: Ending, timeoutMs?: number, calls = [...this.#calls.values()]): void {
     if (this.#phase === 'over' || !this.#process) return;
     const { evidence, startHint, env } = this.#process;
-    const written = evidence.since(this.#oldestMark());
+    // A stream that nobody reads any more stays open for good, and must not keep old output in play.
+    const oldest = [...this.#calls.values()].find(({ pending }) => pending);
+    const written = evidence.since(oldest?.made ?? this.#oldestMark());
     const names = calls.map(({ name }) => name);
     const { module } = this.settings;
     this.#fail(death({ module, phase: this.#phase, ending, timeoutMs, names, written, startHint, env }));
