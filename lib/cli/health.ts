@@ -5,6 +5,7 @@ import type { DeviceHealth, HealthReason } from '../health/types';
 import { formatBytes } from '../status/facts';
 import { type Command, EXIT, JSON_FLAG } from './command';
 import { paint, print, printJson, progress } from './terminal';
+import { readTimeout } from './timeout';
 
 const ABSENT: readonly (HealthReason | undefined)[] = ['no-library', 'no-driver', 'no-device'];
 
@@ -37,10 +38,8 @@ export const health: Command = {
   examples: ['health', 'health --json'],
 
   async run(args) {
-    const timeout = args.value('timeout');
-    if (timeout !== undefined && !/^\s*\d+\s*$/.test(timeout))
-      throw new RangeError(`--timeout takes a number of milliseconds, not ${JSON.stringify(timeout)}`);
-    const timeoutMs = timeout === undefined ? undefined : checkTimeout(Number(timeout));
+    const timeout = readTimeout(args.value('timeout'));
+    const timeoutMs = timeout === undefined ? undefined : checkTimeout(timeout);
     progress('Asking NVML…');
     const report = await examine({ timeoutMs });
     progress('');

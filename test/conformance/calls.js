@@ -11,10 +11,20 @@ function bind(path, signatures) {
   return Object.fromEntries(functions.map((fn) => [fn.info.name.replace(/_v\d$/, ''), fn]));
 }
 
-/** `note(name, expected, got)` adds to `rows`. `expected` is for a machine whose device works. */
+/**
+ * `note(name, expected, got)` adds to `rows`. `expected` is for a machine whose device works. `create` notes the errcode
+ * of an OpenCL function that returns a handle, and gives that handle.
+ */
 function notebook() {
   const rows = [];
-  return { rows, note: (name, expected, got) => rows.push({ name, expected, got }) };
+  const note = (name, expected, got) => rows.push({ name, expected, got });
+  const create = (name, expected, fn, ...args) => {
+    const errcode = [1];
+    const handle = fn(...args, errcode);
+    note(name, expected, errcode[0]);
+    return handle;
+  };
+  return { rows, note, create };
 }
 
 module.exports = { bind, notebook };

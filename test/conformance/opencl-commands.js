@@ -33,13 +33,7 @@ const SIGNATURES = `
 
 module.exports = (path) => {
   const cl = bind(path, SIGNATURES);
-  const { rows, note } = notebook();
-  const create = (name, expected, fn, ...args) => {
-    const errcode = [1];
-    const handle = fn(...args, errcode);
-    note(name, expected, errcode[0]);
-    return handle;
-  };
+  const { rows, note, create } = notebook();
   /** The status of a query that fails, or else what `read` makes of its answer. */
   const ask = (fn, object, param, read = (answer) => answer.readUIntLE(0, Math.min(answer.length, 6))) => {
     const [bytes, size] = [Buffer.alloc(4096), [0]];

@@ -30,13 +30,7 @@ const SIGNATURES = `
 
 module.exports = (path) => {
   const cl = bind(path, SIGNATURES);
-  const { rows, note } = notebook();
-  const create = (name, expected, fn, ...args) => {
-    const errcode = [1];
-    const handle = fn(...args, errcode);
-    note(name, expected, errcode[0]);
-    return handle;
-  };
+  const { rows, note, create } = notebook();
   const [platform, device, event, bytes] = [[null], [null], [null], Buffer.alloc(1024)];
 
   note('platforms with nowhere to put them', -30, cl.clGetPlatformIDs(0, null, null));

@@ -10,7 +10,7 @@ export interface DriverNeed {
   because: string;
 }
 
-export const NO_NEED: DriverNeed = { cuda: '0', driver: undefined, because: '' };
+const NO_NEED: DriverNeed = { cuda: '0', driver: undefined, because: '' };
 
 /** For what takes all of a CUDA version, as its PTX does. */
 export const needOfVersion = (cuda: string, because: string): DriverNeed => ({

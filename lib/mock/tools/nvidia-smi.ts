@@ -1,5 +1,6 @@
 // The mock's nvidia-smi. Like the real one, it writes its failures to standard output.
 import { oneOf } from '../../arguments/suggest';
+import { cudaVersion } from '../../status/versions';
 import { cell, type Field, GPU_FIELDS, PROCESS_FIELDS, perProcess } from './fields';
 import { type Readings, readMachine } from './readings';
 
@@ -54,8 +55,8 @@ const list: Printer = (devices) => {
 };
 
 const overview: Printer = (devices, machine) => {
-  const [driver, cuda] = [machine.get('driver').value, Number(machine.get('cuda').value)];
-  const version = `${Math.floor(cuda / 1000)}.${(cuda % 1000) / 10}`;
+  const driver = machine.get('driver').value;
+  const version = cudaVersion(Number(machine.get('cuda').value));
   const columns = 'index,name,temperature.gpu,power.draw,memory.used,memory.total,utilization.gpu';
   const rows = [
     ['GPU', 'Name', 'Temp', 'Power', 'Memory used', 'Memory total', 'Util'],
