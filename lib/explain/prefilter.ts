@@ -44,6 +44,11 @@ const CALL = 256;
 const WHOLE_CALL = 512;
 /** A name of one word without its prefix, such as MEMORY, which is a status only after a status word. */
 const SHORT_NAME = 1024;
+/** A rule's second keyword. */
+const ALSO = 2048;
+
+/** The value of a keyword is its rule's index, and that of a second keyword is negative. */
+const alsoOf = (index: number) => -1 - index;
 
 /** The start of a longer name or phrase is rare enough, and keeps the matcher small. */
 const LONGEST = 22;
@@ -60,7 +65,10 @@ const keywords = lazy(() => {
   const flagged = (words: readonly string[], flag: number) => words.map((word): Keyword<number> => [word, flag]);
   const loader = loaderKeywords();
   return new Keywords<number>([
-    ...allRules().flatMap(({ rule }, index) => rule.keywords.map((word): Keyword<number> => [word, RULE, index])),
+    ...allRules().flatMap(({ rule }, index) => [
+      ...rule.keywords.map((word): Keyword<number> => [word, RULE, index]),
+      ...(rule.alsoKeywords ?? []).map((word): Keyword<number> => [word, ALSO, alsoOf(index)]),
+    ]),
     ...flagged([...nameKeywords().map((name) => name.slice(0, LONGEST)), ...unfinishedKeywords], STATUS),
     ...phraseKeywords(),
     ...flagged(STATUS_WORDS, STATUS_WORD),
@@ -92,6 +100,15 @@ function refersToLibrary(matcher: KeywordMatcher<number>, line: string): boolean
   });
 }
 
+/** The rules that have all the keywords they need among these values. */
+function rulesWith(values: readonly number[]): ToolRule[] {
+  const rules = allRules();
+  return values
+    .filter((index) => index >= 0 && (!rules[index]?.rule.alsoKeywords || values.includes(alsoOf(index))))
+    .sort((a, b) => a - b)
+    .map((index) => rules[index] as ToolRule);
+}
+
 export const createPrefilter: PrefilterFactory = (libraryGiven) => {
   const matcher = new KeywordMatcher(keywords());
 
@@ -110,7 +127,7 @@ export const createPrefilter: PrefilterFactory = (libraryGiven) => {
     const missingLibraries = (flags & LOAD_FAILURE) !== 0 || (flags & (FILE | ABSENT)) === (FILE | ABSENT);
     if (!statuses && !missingLibraries && !(flags & RULE)) return undefined;
 
-    const indexes = flags & RULE ? matcher.values().sort((a, b) => a - b) : [];
-    return { statuses, missingLibraries, rules: indexes.map((index) => allRules()[index] as ToolRule) };
+    const rules = flags & RULE ? rulesWith(matcher.values()) : [];
+    return statuses || missingLibraries || rules.length > 0 ? { statuses, missingLibraries, rules } : undefined;
   };
 };

@@ -115,5 +115,42 @@ export const amdIntel: ToolRecords = {
       matches: ['Native API failed. Native API returns: 20 (UR_RESULT_ERROR_DEVICE_LOST)'],
       ignores: ['VK_ERROR_DEVICE_LOST'],
     },
+    {
+      id: 'oneapi/no-device',
+      keywords: ['No device of requested type', 'ERROR_DEVICE_NOT_FOUND', 'ERROR_INVALID_DEVICE'],
+      pattern:
+        /No device of requested type.{0,40} available|\b(?:PI|UR_RESULT)_ERROR_(?:DEVICE_NOT_FOUND|INVALID_DEVICE)\b/,
+      result: problem('no-device', 'oneAPI found no GPU, or not one that it can use', { rank: 'failed-start' }),
+      advice:
+        "Update Intel's GPU driver, and install the build of the program for this GPU. With two GPUs, choose one " +
+        'with ONEAPI_DEVICE_SELECTOR=level_zero:0. On Linux, it needs the Level Zero and OpenCL runtimes.',
+      source: 'intel/AI-Playground#76',
+      matches: ["Can't add devices across platforms to a single context. -33 (PI_ERROR_INVALID_DEVICE)"],
+      ignores: ['CUDA_ERROR_INVALID_DEVICE'],
+    },
+    {
+      id: 'oneapi/failed',
+      keywords: ['UR_RESULT_ERROR', 'ZE_RESULT_ERROR', 'PI_ERROR'],
+      alsoKeywords: ['returns', 'failed'],
+      pattern: /(?:returns|failed).{0,80}\b(?:UR_RESULT|ZE_RESULT|PI)_ERROR_[A-Z]/,
+      result: problem('unknown', 'A call of oneAPI failed', { rank: 'report', vague: true }),
+      advice: "Update Intel's GPU driver and the package, and try a smaller model or batch.",
+      source: 'ggml-org/llama.cpp docs/backend/SYCL.md',
+      matches: ['Native API failed. Native API returns: -999 (PI_ERROR_UNKNOWN)'],
+      ignores: ['The request failed: API_ERROR_UNKNOWN'],
+    },
+    {
+      id: 'openvino/no-gpu',
+      keywords: ['name is not registered in the', 'no supported devices found', 'Context was not initialized'],
+      pattern:
+        /"GPU[.\d]*" name is not registered in the|\[GPU\] (?:.{0,80}no supported devices found|Context was not initialized)/,
+      result: problem('no-device', 'OpenVINO found no Intel GPU that it can use', { rank: 'failed-start' }),
+      advice:
+        "Install or update Intel's GPU driver, or choose the device CPU. On Linux, it needs intel-opencl-icd, and a " +
+        'container needs /dev/dri and the render group.',
+      source: 'openvinotoolkit/openvino',
+      matches: ['Device with "GPU" name is not registered in the OpenVINO Runtime'],
+      ignores: ['Device with "GNA" name is not registered in the OpenVINO Runtime'],
+    },
   ],
 };

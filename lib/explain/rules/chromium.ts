@@ -26,8 +26,19 @@ const GPU_SOURCES = [
   'dxgi',
   'vaapi',
   'egl',
+  'media/gpu',
+  'ui/ozone/platform/wayland/gpu',
+  'direct_composition',
+  'swap_chain',
+  'dcomp',
 ];
-const ON_HEALTHY_MACHINES = ['GetVSyncParameters', 'EGL Driver message', 'vaInitialize', 'GL Driver Message'];
+const ON_HEALTHY_MACHINES = [
+  'GetVSyncParameters',
+  'EGL Driver message',
+  'vaInitialize',
+  'GL Driver Message',
+  'AMD VideoProcessor',
+];
 
 export const chromium: ToolRecords = {
   title: "Chromium's GPU process: Electron, Puppeteer and Playwright",
@@ -74,8 +85,8 @@ export const chromium: ToolRecords = {
     },
     {
       id: 'chromium/gpu-process-unusable',
-      keywords: ["GPU process isn't usable"],
-      pattern: /GPU process isn't usable/,
+      keywords: ["GPU process isn't usable", 'UnusableGpuProcess'],
+      pattern: /GPU process isn't usable|IntentionallyCrashBrowserForUnusableGpuProcess/,
       result: problem('internal', 'Chromium quit because its GPU process kept failing', {
         fatal: true,
         rank: 'report',
@@ -100,6 +111,27 @@ export const chromium: ToolRecords = {
       source: 'SpacingBat3/WebCord#404',
       matches: ['Requested GL implementation (gl=desktop-gl,angle=none) not found in allowed implementations: []'],
       ignores: ['Requested GL implementation (gl=egl-angle)'],
+    },
+    {
+      id: 'chromium/blocklisted',
+      keywords: ['blocklisted', 'blacklisted'],
+      pattern: /(?:WebGL[12]?|WebGPU|GPU access) (?:is |has been )?bl[oa]cklisted/,
+      result: problem('unsupported', "This GPU or driver is on Chromium's block list", { rank: 'cause' }),
+      advice: `Pass --ignore-gpu-blocklist. ${updateDriver} Without a GPU, pass --enable-unsafe-swiftshader.`,
+      source: 'lichtblick-suite/lichtblick#1221',
+      matches: ['ContextResult::kFatalFailure: WebGL2 blocklisted'],
+      ignores: ['The domain is blocklisted'],
+    },
+    {
+      id: 'chromium/video-decoder',
+      keywords: ['video_decoder.cc', 'video_decode_accelerator', 'vaapi_wrapper.cc'],
+      pattern:
+        /ERROR:[\w\\/]{0,60}(?:(?:vaapi|d3d11|v4l2)\w{0,12}_video_decode(?:r|_accelerator)|vaapi_wrapper)\.cc[(:]\d(?!.{0,12}(?:vaInitialize|Could not get a valid VA|Installed VAAPI))/,
+      result: problem('unsupported', "Chromium's hardware video decoding failed", { rank: 'report' }),
+      advice: `Pass --disable-accelerated-video-decode, and take out flags that turn VA-API on. ${updateDriver}`,
+      source: 'FreeTubeApp/FreeTube#5112',
+      matches: ['ERROR:vaapi_video_decoder.cc(1242)] failed Initialize()ing the frame pool'],
+      ignores: ['[7:0101/120000.1:ERROR:vaapi_wrapper.cc(1634)] vaInitialize failed: unknown libva error'],
     },
     {
       id: 'chromium/gpu-start',
@@ -130,16 +162,25 @@ export const chromium: ToolRecords = {
     },
     {
       id: 'chromium/buffer-sharing',
-      keywords: ['gbm_wrapper', 'gbm_pixmap_wayland', 'not compatible with Vulkan', 'import supplied dmabufs'],
+      keywords: [
+        'gbm_wrapper',
+        'gbm_pixmap_wayland',
+        'not compatible with Vulkan',
+        'import supplied dmabufs',
+        'binding from pixmap',
+        'Failed to create EGLImage',
+        'eglCreateImage failed',
+      ],
       pattern:
-        /(?:gbm_wrapper|gbm_pixmap_wayland)\.cc.{0,12} (?:Failed to|Cannot create bo)|wayland' is not compatible with Vulkan|failed to import supplied dmabufs/,
-      result: problem('unsupported', "Chromium cannot share GPU buffers with this driver's display stack", {
-        rank: 'report',
-      }),
-      advice: `Pass --ozone-platform=x11, or --disable-gpu-compositing. Update Electron and the GPU driver.`,
+        /(?:gbm_wrapper|gbm_pixmap_wayland)\.cc.{0,12} (?:Failed to|Cannot create bo|nullptr returned)|Unable to initialize binding from pixmap|eglCreateImage failed|Failed to create EGLImage|wayland' is not compatible with Vulkan|failed to import supplied dmabufs/,
+      result: problem('unsupported', "Chromium cannot share GPU buffers with this driver's display stack"),
+      advice:
+        'Pass --ozone-platform=x11 to run under XWayland, or --disable-gpu-compositing. If it happens with video, ' +
+        'pass --disable-accelerated-video-decode. Update Electron and the GPU driver.',
       source: 'electron/electron#41082',
       matches: [
         '[27745:0123/181227.970367:ERROR:gbm_wrapper.cc(258)] Failed to export buffer to dma_buf: No such file or directory (2)',
+        'ERROR:scoped_egl_image.cc(23) Failed to create EGLImage: EGL_BAD_ALLOC',
       ],
       ignores: ['[VERBOSE1:gbm_wrapper.cc(20)] Using minigbm'],
     },
@@ -203,7 +244,7 @@ export const chromium: ToolRecords = {
       id: 'chromium/gpu-error',
       keywords: GPU_SOURCES.flatMap((start) => [`ERROR:${start}`, `FATAL:${start}`]),
       pattern: new RegExp(
-        `:(?:ERROR|FATAL):${anyOf(GPU_SOURCES)}[\\w\\\\/]*\\.(?:cc|mm)[(:]\\d(?!.{0,12}${anyOf(ON_HEALTHY_MACHINES)})`,
+        `\\b(?:ERROR|FATAL):${anyOf(GPU_SOURCES)}[\\w\\\\/]*\\.(?:cc|mm)[(:]\\d(?!.{0,12}${anyOf(ON_HEALTHY_MACHINES)})`,
       ),
       result: problem('unknown', "Chromium's GPU code logged an error", { rank: 'warning', vague: true }),
       advice:

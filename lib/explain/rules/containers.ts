@@ -100,6 +100,22 @@ export const containers: ToolRecords = {
       ignores: ['Found 2 CDI devices'],
     },
     {
+      id: 'container/stale-mount',
+      keywords: ['failed to fulfil mount request', 'error mounting'],
+      pattern: /(?:failed to fulfil mount request: open |error mounting \W{0,2})\/\S{0,200}(?:nvidia|libcuda|libnv)/,
+      result: problem(
+        'installation',
+        'A file of the NVIDIA driver that the container should get is not on the host',
+        cause,
+      ),
+      advice:
+        'Reboot after a driver update, run `nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml` as root, and create ' +
+        'the container again. If the file is the socket of nvidia-persistenced, start that service.',
+      source: 'NVIDIA/nvidia-container-toolkit',
+      matches: ['failed to fulfil mount request: open /run/nvidia-persistenced/socket: no such file or directory'],
+      ignores: ['failed to fulfil mount request: open /mnt/media: no such file or directory'],
+    },
+    {
       id: 'container/no-device-file',
       keywords: ['adding custom device', '/dev/dri', 'make sure this device is mounted'],
       pattern:

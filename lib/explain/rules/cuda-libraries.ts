@@ -178,6 +178,18 @@ export const cudaLibraries: ToolRecords = {
       ignores: [' ** On entry to DGEMM  parameter number 3 had an illegal value'],
     },
     {
+      id: 'jetson/out-of-memory',
+      keywords: ['NvMapMemAlloc'],
+      pattern: /NvMapMemAlloc\w*: (?:\d+ )?error 12\b/,
+      result: problem('out-of-memory', "The Jetson's GPU could not get memory", { rank: 'report' }),
+      advice:
+        'The GPU shares system memory and cannot use swap, so close other programs, drop the page cache, or use a ' +
+        'smaller model.',
+      source: "NVIDIA's Jetson Linux",
+      matches: ['NvMapMemAllocInternalTagged: 1075072515 error 12'],
+      ignores: ['NvMapMemAllocInternalTagged: 1075072515 error 0'],
+    },
+    {
       id: 'loader/cuda-driver',
       keywords: ['CUDA driver library cannot', 'dynamically load CUDA'],
       pattern: /CUDA driver library cannot be found|could not dynamically load CUDA/i,

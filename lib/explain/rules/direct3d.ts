@@ -1,5 +1,5 @@
 import { type ProblemResult, problem, type RuleRecord, type ToolRecords } from './rule';
-import { updateDriver } from './shared';
+import { otherVersion, updateDriver } from './shared';
 
 const DXGI = 'MicrosoftDocs/win32 desktop-src/direct3ddxgi/dxgi-error.md';
 
@@ -39,6 +39,7 @@ const lost = { fatal: true } as const;
 
 export const direct3d: ToolRecords = {
   title: 'Direct3D and DirectML',
+  workaround: `To get going, turn the GPU off in the program's settings. ${otherVersion}`,
   rules: [
     hresult(
       'device-hung',

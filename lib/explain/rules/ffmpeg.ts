@@ -99,9 +99,10 @@ export const ffmpeg: ToolRecords = {
         'vaDriverInit',
         'drv_video.so init failed',
         'vaInitialize failed',
+        'vaGetDriverName',
       ],
       pattern:
-        /No VA display found|Failed to initiali[sz]e VAAPI connection|(?:Cannot|Failed to) open DRM render node|has no function __vaDriverInit|drv_video\.so init failed|vaInitialize failed/,
+        /No VA display found|Failed to initiali[sz]e VAAPI connection|(?:Cannot|Failed to) open DRM render node|has no function __vaDriverInit|drv_video\.so init failed|vaInitialize failed|vaGetDriverName\w*\(\) failed/,
       // Chromium tries VA-API at each start, and goes on without it.
       unless: /Electron|Chromium|\.cc[(:]\d/i,
       result: problem('no-device', 'VA-API could not open the GPU or its driver', { rank: 'failed-start' }),
@@ -118,13 +119,14 @@ export const ffmpeg: ToolRecords = {
         'No usable encoding',
         'any RC mode',
         'No VAAPI support for',
-        'ratecontrol mode is unsupported',
         'by the QSV runtime',
+        'is unsupported',
+        'invalid video parameters',
         'Hardware does not support encoding',
         'acceleration does not support codec',
       ],
       pattern:
-        /No usable encoding (?:entrypoint|profile)|does not support any RC mode|No VAAPI support for|ratecontrol mode is unsupported|not supported by the QSV runtime|Hardware does not support encoding at size|acceleration does not support codec/,
+        /No usable encoding (?:entrypoint|profile)|does not support any RC mode|No VAAPI support for|ratecontrol mode is unsupported|_qsv @ [^\]]{1,24}\] (?:(?:Current [a-z ]{4,20}|Low power mode) is unsupported|Error initializing the encoder: invalid video parameters)|not supported by the QSV runtime|Hardware does not support encoding at size|acceleration does not support codec/,
       result: problem(
         'unsupported',
         'The GPU or its driver does not support this codec, profile or rate control',
@@ -136,7 +138,10 @@ export const ffmpeg: ToolRecords = {
         'and some ' +
         `distributions leave H.264 and HEVC out of their drivers.`,
       source: 'pulsejet/memories#1408',
-      matches: ['[h264_vaapi @ 0x55e5] No usable encoding entrypoint found for profile VAProfileH264High (7).'],
+      matches: [
+        '[h264_vaapi @ 0x55e5] No usable encoding entrypoint found for profile VAProfileH264High (7).',
+        '[h264_qsv @ 00000208ae6acc40] Current pixel format is unsupported',
+      ],
       ignores: ['[h264_vaapi @ 0x5569] Driver does not support AVBR RC mode.'],
     },
     {
@@ -159,9 +164,12 @@ export const ffmpeg: ToolRecords = {
         'Failed to end picture',
         'vt decoder cb',
         'accelerator failed to decode',
+        'EncodePicture failed',
+        'Failed locking bitstream',
+        'Error encoding frame',
       ],
       pattern:
-        /Failed to sync surface|device failed \(-17\)|Failed to end picture (?:encode|decode) issue|vt decoder cb: output image buffer is null|hardware accelerator failed to decode/,
+        /Failed to sync surface|device failed \(-17\)|Failed to end picture (?:encode|decode) issue|vt decoder cb: output image buffer is null|hardware accelerator failed to decode|EncodePicture failed!|Failed locking bitstream buffer|_videotoolbox @ [^\]]{1,24}\] Error encoding frame/,
       result: problem('internal', 'The video engine failed in the middle of a stream'),
       advice:
         'Decode this input in software, and update the kernel and the media driver. If every stream fails, reboot.',
@@ -203,9 +211,10 @@ export const ffmpeg: ToolRecords = {
         'qsv is not',
         'amf is not',
         'No such filter',
+        'Unrecognized option',
       ],
       pattern:
-        /(?:Unknown (?:en|de)coder|No such filter:) '\w+_(?:nvenc|cuvid|cuda|npp|vaapi|qsv|amf|videotoolbox|opencl|vulkan|rkmpp|nvmpi|omx|v4l2m2m|mmal|mf)'|Unrecognized hwaccel|codec \w+_(?:nvenc|vaapi|qsv|amf) is not available/,
+        /(?:Unknown (?:en|de)coder|No such filter:) '\w+_(?:nvenc|cuvid|cuda|npp|vaapi|qsv|amf|videotoolbox|opencl|vulkan|rkmpp|nvmpi|omx|v4l2m2m|mmal|mf)'|Unrecognized (?:hwaccel|option '(?:vaapi_device|qsv_device|hwaccel\w*|init_hw_device|cq|rc|gpu|spatial.aq)')|codec \w+_(?:nvenc|vaapi|qsv|amf) is not available/,
       result: problem('installation', 'This ffmpeg was built without that hardware support', cause),
       advice:
         'Use a build that has it (`ffmpeg -encoders` and `-hwaccels` list them), and point the app at it. Static ' +
@@ -253,6 +262,55 @@ export const ffmpeg: ToolRecords = {
       ignores: ['Unsupported input format: txt'],
     },
     {
+      id: 'ffmpeg/filter-format',
+      keywords: ["Can't overlay", 'Unsupported', 'processing pipeline config', 'for hwframe', 'hardware frames'],
+      alsoKeywords: ['cuda', 'npp', 'vaapi', 'qsv', 'opencl', 'vulkan', 'rkrga', 'hwdownload'],
+      pattern:
+        /(?:_(?:cuda|npp|vaapi|qsv|opencl|vulkan|rkrga)|hwdownload)(?:_\d+)? @ [^\]]{1,24}\] (?:Can't overlay|Unsupported (?:main|overlay|input|output)|Failed to create processing pipeline config|Invalid output format \w+ for hwframe|A hardware frames reference is required)/,
+      result: problem('unsupported', 'A GPU filter or encoder cannot take frames in this format'),
+      advice:
+        'Convert the frames first, with format= in scale_cuda or scale_vaapi, or with `format=nv12,hwupload` for frames ' +
+        'from the CPU. Otherwise run that filter in software, after `hwdownload,format=nv12` (p010le for 10 bits).',
+      source: 'FFmpeg 5.1',
+      matches: [
+        "[overlay_cuda @ 0x7f8fa00240c0] Can't overlay yuva420p on nv12",
+        '[hwdownload @ 0x55d0] Invalid output format yuv420p for hwframe download.',
+      ],
+      ignores: ['[Parsed_overlay_0 @ 0x55d0] Unsupported input format: cuda'],
+    },
+    {
+      id: 'ffmpeg/no-surfaces',
+      keywords: [
+        'No decoder surfaces left',
+        'surface pool size exceeded',
+        'Failed to create surface',
+        'Buffer failed: out of memory',
+      ],
+      pattern:
+        /No decoder surfaces left|Static surface pool size exceeded|Failed to create surface: 2 \(|Create(?:Input|Bitstream)Buffer failed: out of memory/,
+      result: problem('unsupported', 'The video engine has no free buffer for a frame'),
+      advice: 'Put `-extra_hw_frames 8` before the input, and run fewer transcodes at once.',
+      source: 'FFmpeg 5.1',
+      matches: ['[h264 @ 0x55d0] No decoder surfaces left'],
+      ignores: ['Failed to create surface for the window'],
+    },
+    {
+      id: 'v4l2/no-device',
+      keywords: ['Could not find a valid device', 'libOmxCore.so not found', 'libopenmaxil.so not found'],
+      pattern:
+        /_v4l2m2m @ [^\]]{1,24}\] Could not find a valid device|_omx @ [^\]]{1,24}\] \S{0,60}lib(?:OmxCore|openmaxil)\.so not found/,
+      result: problem('no-device', "The board's hardware codec is not there", { rank: 'failed-start' }),
+      advice:
+        'Use h264_v4l2m2m on a Raspberry Pi 4 or older, because current systems have no OMX, and the Pi 5 has no ' +
+        'hardware encoder. A container needs /dev/video10 to /dev/video12, and the user the group video.',
+      source: 'FFmpeg 5.1',
+      matches: [
+        '[h264_v4l2m2m @ 0x5594a77fc700] Could not find a valid device',
+        '[h264_omx @ 0x5644fdd63700] libOmxCore.so not found',
+      ],
+      ignores: ['[alsa @ 0x55d0] Could not find a valid device'],
+    },
+    {
       id: 'ffmpeg/no-device',
       keywords: ['Device creation failed', 'No device available for', 'init_hw_device', 'hardware device reference'],
       pattern:
@@ -272,9 +330,10 @@ export const ffmpeg: ToolRecords = {
         'Unable to parse option value',
         'Error setting option',
         'Error while opening encoder',
+        'Cannot get the preset configuration',
       ],
       pattern:
-        /_(?:nvenc|qsv|vaapi|amf|videotoolbox)(?: @ [^\]]{1,24})?\] (?:Error applying encoder options|Unable to parse option value|Error setting option|Error while opening encoder)/,
+        /_(?:nvenc|qsv|vaapi|amf|videotoolbox)(?: @ [^\]]{1,24})?\] (?:Error applying encoder options|Unable to parse option value|Error setting option|Error while opening encoder|Cannot get the preset configuration)/,
       result: problem('invalid-usage', 'The hardware encoder refused its options', { rank: 'report' }),
       advice:
         "Use the options that `ffmpeg -h encoder=NAME` lists, because those of libx264 do not carry over. NVENC's " +
@@ -302,11 +361,11 @@ export const ffmpeg: ToolRecords = {
       id: 'ffmpeg/hardware-failed',
       keywords: ['nvenc', 'cuvid', 'qsv', 'vaapi', 'amf', 'videotoolbox', 'rkmpp', 'v4l2m2m', 'AVHW'],
       pattern:
-        /\[(?:\w+_(?:nvenc|cuvid|qsv|vaapi|amf|videotoolbox|rkmpp|v4l2m2m)\w{0,4}|AVHW(?:Device|Frames)Context)(?: @ [^\]]{1,24})?\] .{0,120}(?:\b(?:[Ee]rror|[Ff]ailed|Could not|Cannot)\b|is unsupported)/,
+        /\[(?:[\w#:/]+_(?:nvenc|cuvid|qsv|vaapi|amf|videotoolbox|rkmpp|v4l2m2m)\w{0,4}|AVHW(?:Device|Frames)Context)(?: @ [^\]]{1,24})?\] .{0,120}(?:\b(?:[Ee]rror|[Ff]ailed|Could not|Cannot)\b|is unsupported)/,
       result: problem('unknown', "ffmpeg's hardware codec or device failed", { rank: 'exit', vague: true }),
       advice: `Check that the GPU supports this codec, size and bit depth, and update its driver and ffmpeg. ${renderNode}`,
       source: 'ClassicOldSong/Apollo#1231',
-      matches: ['[h264_qsv @ 00000208ae6acc40] Current pixel format is unsupported'],
+      matches: ['[hevc_qsv @ 0000019e68e37740] Error loading plugins'],
       ignores: ['[h264_vaapi @ 0x556959c23e40] RC mode: VBR.'],
     },
   ],

@@ -161,7 +161,7 @@ export const ggml: ToolRecords = {
     {
       id: 'ggml/metal-exit',
       keywords: ['rsets'],
-      pattern: /GGML_ASSERT\(\[rsets->data count\] == 0\) failed/,
+      pattern: /GGML_ASSERT\(.{0,8}rsets->data count\]? == 0/,
       result: problem('invalid-usage', 'The process exited while a model still held Metal buffers', {
         fatal: true,
         rank: 'exit',

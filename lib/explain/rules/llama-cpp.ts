@@ -1,6 +1,8 @@
 import { problem, type ToolRecords } from './rule';
 import { otherVersion } from './shared';
 
+const SOURCE = 'ggml-org/llama.cpp src';
+
 const newerBuild =
   'The llama.cpp build does not include this GPU. Update the package or app for a new GPU. For one older than the ' +
   'RTX 20 series use a CUDA 12 build, because CUDA 13 dropped them. The Vulkan build runs on any GPU.';
@@ -56,8 +58,8 @@ export const llamaCpp: ToolRecords = {
     },
     {
       id: 'llama/cpu-only',
-      keywords: ['no usable GPU found', 'GPU offload support'],
-      pattern: /no usable GPU found|not compiled with GPU offload support/,
+      keywords: ['no usable GPU found', 'GPU offload'],
+      pattern: /no usable GPU found|not compiled with GPU offload support|compiled without support for GPU offload/,
       result: problem('no-device', 'llama.cpp has no GPU back end, and runs on the CPU', { rank: 'fallback' }),
       advice:
         'Use a build for your GPU (CUDA, Vulkan, ROCm or Metal). If this is one, its back end did not load: check ' +
@@ -65,6 +67,36 @@ export const llamaCpp: ToolRecords = {
       source: 'ggml-org/llama.cpp#22748',
       matches: ['warning: no usable GPU found, --gpu-layers option will be ignored'],
       ignores: ['usable GPU found'],
+    },
+    {
+      id: 'llama/no-such-device',
+      keywords: ['invalid value for main_gpu', 'invalid device:'],
+      pattern:
+        /invalid value for main_gpu: (?<device>\d+)|invalid device: (?:CUDA|Vulkan|ROCm|MTL|SYCL)(?<device2>\d+)/,
+      result: problem('no-device', 'The GPU that was chosen is not among those that llama.cpp found', {
+        rank: 'cause',
+      }),
+      advice:
+        'Clear the choice of GPU, or take one that `llama-server --list-devices` lists. If it lists none, the GPU ' +
+        'back end did not load.',
+      source: SOURCE,
+      matches: [
+        'invalid value for main_gpu: 1 (available devices: 1)',
+        'error while handling argument "--device": invalid device: CUDA0',
+      ],
+      ignores: ['invalid device: /dev/sdb'],
+    },
+    {
+      id: 'llama/no-layers-on-gpu',
+      keywords: ['offloaded 0'],
+      pattern: /offloaded 0\/\d+ layers to GPU/,
+      result: problem('no-device', "None of the model's layers is on the GPU", { rank: 'warning' }),
+      advice:
+        'Unless that is intended, raise the GPU layers (`gpuLayers`, -ngl, num_gpu). Where they are chosen to fit, ' +
+        'free GPU memory or lower the context length.',
+      source: SOURCE,
+      matches: ['load_tensors: offloaded 0/33 layers to GPU'],
+      ignores: ['load_tensors: offloaded 10/33 layers to GPU'],
     },
     {
       id: 'llama/needs-flash-attention',

@@ -60,7 +60,7 @@ export const llmApps: ToolRecords = {
       id: 'app/illegal-instruction',
       keywords: ['3221225501', '1073741795', '0xc000001d', 'Illegal instruction', 'SIGILL'],
       pattern: /\b(?:3221225501|1073741795|0xc000001d|SIGILL)\b|Illegal instruction(?: \(core dumped\)|: 4)/i,
-      context: /llama|ggml|whisper|cortex|tfjs|tensorflow|onnx|openvino/i,
+      context: /llama|ggml|whisper|cortex|tfjs|tensorflow|onnx|openvino|torch/i,
       result: problem('unsupported', 'The build uses processor instructions that this CPU lacks', { fatal: true }),
       advice:
         'GPU builds need AVX or AVX2 for their CPU part too. Use a variant without them or build from source, and ' +

@@ -100,6 +100,21 @@ export const nodeLlamaCpp: ToolRecords = {
       ignores: ['Binding binary is loaded'],
     },
     {
+      id: 'node-llama-cpp/build-in-archive',
+      keywords: ['node-llama-cpp/llama'],
+      alsoKeywords: ['ENOTDIR', 'EROFS'],
+      pattern: /E(?:NOTDIR|ROFS): .{0,400}node-llama-cpp[\\/]llama[\\/]/,
+      result: problem(
+        'installation',
+        'No prebuilt binary was used, and llama.cpp cannot be built inside the packaged app',
+        { rank: 'report' },
+      ),
+      advice: `Keep node-llama-cpp and the packages @node-llama-cpp/* out of app.asar, and pass \`build: 'never'\`. ${cudaBuildNeeds}`,
+      source: 'reorproject/reor#112',
+      matches: ["ENOTDIR: not a directory, mkdir '/app.asar/node_modules/node-llama-cpp/llama/localBuilds'"],
+      ignores: ["ENOTDIR: not a directory, mkdir '/app.asar/models'"],
+    },
+    {
       id: 'node-llama-cpp/build-failed',
       keywords: ['Failed to build llama.cpp'],
       pattern: /Failed to build llama\.cpp/,

@@ -47,9 +47,9 @@ export const onnxruntime: ToolRecords = {
     },
     {
       id: 'onnxruntime/provider-not-loaded',
-      keywords: ['Failed to load shared library', 'ExecutionProvider', 'able to be loaded', 'ProviderLibrary'],
+      keywords: ['Failed to load shared library', 'ExecutionProvider', 'able to be loaded', 'onnxruntime::Pro'],
       pattern:
-        /(?:cuda|TensorRT|ROCM): Failed to load shared library|Failed to create (?:CUDA|Tensorrt)ExecutionProvider|onnxruntime::ProviderLibrary(?:::(?:Get|Load|Ensure)\(\))?\W{0,3}(?:$|")|CUDA wasn'?t able to be loaded/i,
+        /(?:cuda|TensorRT|ROCM): Failed to load shared library|Failed to create (?:CUDA|Tensorrt)ExecutionProvider|onnxruntime::ProviderLibrary(?:::(?:Get|Load|Ensure)\(\))?\W{0,3}(?:$|")|provider_bridge_ort\.cc:\d+ onnxruntime::Provider& [\w:]{0,40}$|CUDA wasn'?t able to be loaded/i,
       result: missingLibrary(),
       advice: `The provider, or one of the libraries that it needs, is missing. ${downloadProvider} ${matchVersions}`,
       source: 'huggingface/transformers.js#1642',
@@ -115,6 +115,21 @@ export const onnxruntime: ToolRecords = {
       source: 'microsoft/onnxruntime#23231',
       matches: ['npm ERR! Downloading "onnxruntime-linux-x64-gpu-1.20.1.tgz"...\nnpm ERR! TypeError: fetch failed'],
       ignores: ['onnxruntime: TypeError: fetch failed'],
+    },
+    {
+      id: 'onnxruntime/install-failed',
+      keywords: ['script/install', 'onnxruntime-node'],
+      alsoKeywords: ['failed', 'command sh', 'exited'],
+      pattern:
+        /onnxruntime-node\S{0,20} postinstall\S{0,2} Failed|onnxruntime-node\S{0,20}: Command failed|postinstall script from "onnxruntime-node" exited|(?:ERR!|error) command sh -c node \.\/script\/install/,
+      context: /onnxruntime-node/,
+      result: problem('installation', "onnxruntime-node's install script, which downloads its CUDA provider, failed", {
+        rank: 'report',
+      }),
+      advice: `${skipDownload} For CUDA, let the install script reach NuGet through your proxy, or try another version.`,
+      source: 'Pasta-Devs/Marinara-Engine#557',
+      matches: ['onnxruntime-node postinstall: Failed'],
+      ignores: ['onnxruntime-node postinstall: Done'],
     },
     {
       id: 'onnxruntime/version-clash',

@@ -33,9 +33,11 @@ export const opengl: ToolRecords = {
         'libOpenGL.so',
         'this version of Mesa',
         'libGLESv2',
+        'Failed to load libEGL',
+        'failed to choose pdev',
       ],
       pattern:
-        /MESA-LOADER: failed to (?:open|retrieve)|libGL error: (?:failed to load driver|No matching fbConfigs|unable to load driver)|failed to create dri[23]? screen|not supported by this version of Mesa|lib(?:gbm|EGL|GL|GLX|OpenGL|GLESv2)\.so[.\d]*: cannot open shared/,
+        /MESA-LOADER: failed to (?:open|retrieve)|libGL error: (?:failed to load driver|No matching fbConfigs|unable to load driver)|failed to create dri[23]? screen|not supported by this version of Mesa|lib(?:gbm|EGL|GL|GLX|OpenGL|GLESv2)\.so[.\d]*: cannot open shared|(?:Failed to|Could not) load (?:GLES library: |EGL library: )?\S{0,200}lib(?:GLESv2|EGL\.so)|ZINK: failed to choose pdev/,
       result: problem('installation', "OpenGL's driver or one of its libraries did not load", { rank: 'unnamed-file' }),
       advice:
         "Install Mesa's libraries and drivers (libgl1, libopengl0, libegl1, libgbm1 and libgl1-mesa-dri), or the vendor's driver. " +
@@ -52,10 +54,15 @@ export const opengl: ToolRecords = {
         'all EGL display types',
         'eglCreateContext failed',
         'InitializeGLOneOff',
+        'GLXBad',
+        'GLX: Failed to',
+        'glXCreate',
+        'eglGetDisplay',
+        'eglChooseConfig',
         'InitializeGLNoExtensionsOneOff',
       ],
       pattern:
-        /eglInitialize(?:\(\)| \w+)? failed|ANGLE Display::initialize error|Initialization of all EGL display types failed|eglCreateContext failed|InitializeGL(?:NoExtensions)?OneOff\w* failed/,
+        /eglInitialize(?:\(\)| \w+)? failed|ANGLE Display::initialize error|Initialization of all EGL display types failed|egl(?:CreateContext|GetDisplay|ChooseConfig)(?:\(\))? failed|failed request: +GLXBad|GLX: Failed to (?:create context|find a suitable)|glXCreate\w{0,30}Context\w{0,12}(?:\(\))? failed|InitializeGL(?:NoExtensions)?OneOff\w* failed/,
       result: problem('no-device', 'OpenGL could not start', { rank: 'consequence' }),
       advice:
         `${updateDriver} In Chromium or Electron, try another back end (--use-angle=gl, vulkan or swiftshader), or ` +
@@ -127,9 +134,9 @@ export const opengl: ToolRecords = {
     },
     {
       id: 'webgl/shader',
-      keywords: ['fragment shader', 'vertex shader'],
+      keywords: ['fragment shader', 'vertex shader', 'WebGLProgram: Shader Error', 'WebGLShader: Shader could'],
       pattern:
-        /(?:Error compiling|Failed to compile) (?:fragment|vertex) shader|(?:Vertex|Fragment) shader failed to compile|Failed to link vertex and fragment shaders/,
+        /(?:Error compiling|Failed to compile) (?:fragment|vertex) shader|(?:Vertex|Fragment) shader failed to compile|Failed to link vertex and fragment shaders|WebGLProgram: shader error|WebGLShader: Shader couldn't compile/i,
       result: problem('compilation', 'A WebGL shader did not compile or link'),
       advice:
         "Read the compiler's message that follows. In gpu.js, check the kernel's arguments and that it uses only the " +
@@ -160,16 +167,9 @@ export const opengl: ToolRecords = {
     },
     {
       id: 'opengl/call-failed',
-      keywords: [
-        'GL_INVALID_',
-        'WebGL: INVALID_',
-        'eglCreateImage failed',
-        'Failed to create EGLImage',
-        'eglSwapBuffers failed',
-        'eglMakeCurrent failed',
-      ],
+      keywords: ['GL_INVALID_', 'WebGL: INVALID_', 'eglSwapBuffers failed', 'eglMakeCurrent failed'],
       pattern:
-        /(?:\bGL_|WebGL: )INVALID_(?:OPERATION|VALUE|ENUM|FRAMEBUFFER_OPERATION) ?:(?<!case \w+ ?:)|egl(?:CreateImage|SwapBuffers|MakeCurrent) failed|Failed to create EGLImage/,
+        /(?:\bGL_|WebGL: )INVALID_(?:OPERATION|VALUE|ENUM|FRAMEBUFFER_OPERATION) ?:(?<!case \w+ ?:)|egl(?:SwapBuffers|MakeCurrent) failed/,
       result: problem('invalid-usage', 'The driver refused an OpenGL call', { rank: 'report' }),
       advice:
         'Fix the first such call if it is yours. Otherwise update the library or Electron that made it. ' +

@@ -1,5 +1,5 @@
 import { problem, status, type ToolRecords } from './rule';
-import { buildForThisGpu } from './shared';
+import { buildForThisGpu, otherVersion } from './shared';
 
 export const pytorch: ToolRecords = {
   title: 'PyTorch',
@@ -9,11 +9,13 @@ export const pytorch: ToolRecords = {
       'Lower the batch size or the input size, and close other programs that hold GPU memory. Where much is ' +
       'reserved but unallocated, set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True.',
   },
+  workaround: `To get going, choose the CPU in the program's settings. ${otherVersion}`,
   rules: [
     {
       id: 'pytorch/out-of-memory',
-      keywords: ['out of memory'],
-      pattern: /(?:CUDA|HIP|XPU) out of memory\. Tried to allocate (?<requested>[\d.]+ \w+)|MPS backend out of memory/,
+      keywords: ['out of memory', 'Allocation on device'],
+      pattern:
+        /(?:CUDA|HIP|XPU) out of memory\. Tried to allocate (?<requested>[\d.]+ \w+)|MPS backend out of memory|Error: Allocation on device|Allocation on device \d would exceed/,
       facts: [
         /GPU (?<device>\d+)(?: has|;)/,
         /total capac\w+ of (?<total>[\d.]+ \w+)|(?<total2>\b[\d.]{1,12} \w+) total capacity/,
@@ -23,6 +25,7 @@ export const pytorch: ToolRecords = {
       source: 'pytorch/pytorch',
       matches: [
         'CUDA out of memory. Tried to allocate 512.00 MiB. GPU 0 has a total capacity of 23.64 GiB of which 301.50 MiB is free.',
+        'torch.OutOfMemoryError: Allocation on device',
       ],
       ignores: ['JavaScript heap out of memory'],
     },
@@ -41,15 +44,73 @@ export const pytorch: ToolRecords = {
     },
     {
       id: 'pytorch/cpu-only',
-      keywords: ['not compiled with CUDA', 'Torch is not able to use GPU'],
-      pattern: /Torch not compiled with CUDA enabled|Torch is not able to use GPU/,
+      keywords: [
+        'Torch not compiled with',
+        'Torch is not able to use GPU',
+        'not linked with support',
+        'with arguments from the',
+      ],
+      pattern:
+        /Torch not compiled with (?:CUDA|XPU) enabled|Torch is not able to use GPU|PyTorch is not linked with support for (?:cuda|mps|xpu)|Could not run '[\w:.]+' with arguments from the '(?:CUDA|MPS|XPU)' backend/,
       result: problem('installation', 'This PyTorch is not a build for this GPU', { rank: 'cause' }),
       advice:
         'Install the build of PyTorch for your GPU (CUDA, ROCm or XPU) from its own package index and check the ' +
         "driver, or choose the device 'cpu' or 'mps'.",
       source: 'pinokiofactory/wan#14',
-      matches: ['AssertionError: Torch not compiled with CUDA enabled'],
+      matches: [
+        'AssertionError: Torch not compiled with CUDA enabled',
+        "Could not run 'aten::empty_strided' with arguments from the 'CUDA' backend.",
+      ],
       ignores: ['Torch compiled with CUDA enabled'],
+    },
+    {
+      id: 'pytorch/no-cuda',
+      keywords: ['deserialize object on a CUDA'],
+      pattern: /deserialize object on a CUDA device but torch\.cuda\.is_available\(\) is False/,
+      result: problem('no-device', 'The model was saved on a GPU, and PyTorch sees none here'),
+      advice: "Install the CUDA build of PyTorch and check that nvidia-smi works, or load with `map_location='cpu'`.",
+      source: 'pytorch/pytorch',
+      matches: ['Attempting to deserialize object on a CUDA device but torch.cuda.is_available() is False.'],
+      ignores: ['torch.cuda.is_available() is True'],
+    },
+    {
+      id: 'pytorch/no-half-precision',
+      keywords: ['not implemented for', 'does not support bfloat16', 'Bfloat16 is only supported'],
+      pattern:
+        /" not implemented for '(?:Half|BFloat16)'|CUDA Device does not support bfloat16|Bfloat16 is only supported on GPUs/,
+      result: problem('unsupported', 'The device cannot run this operation in 16-bit floats'),
+      advice:
+        'Turn half precision (FP16 or BF16) off. This often happens on the CPU, so check too that PyTorch is using ' +
+        'the GPU.',
+      source: 'chaiNNer-org/chaiNNer#2216',
+      matches: [`"slow_conv2d_cpu" not implemented for 'Half'`],
+      ignores: [`"add_cpu" not implemented for 'Bool'`],
+    },
+    {
+      id: 'pytorch/mps-unsupported',
+      keywords: ['MPS device', 'supported on MPS', 'MPS framework', 'MPS backend', 'MPS does not'],
+      pattern:
+        /not currently implemented for the MPS device|not supported on MPS|MPS (?:framework doesn't|does not) support|to the MPS backend but it does not have support|not supported at the MPS device/,
+      result: problem('unsupported', "PyTorch's Metal back end lacks an operation or a data type"),
+      advice: 'Set PYTORCH_ENABLE_MPS_FALLBACK=1, use a model in fp16 or fp32, and update PyTorch and macOS.',
+      source: 'pytorch/pytorch',
+      matches: ["The operator 'aten::_fft_r2c' is not currently implemented for the MPS device."],
+      ignores: ['Using the MPS device'],
+    },
+    {
+      id: 'pytorch/mixed-devices',
+      keywords: ['to be on the same device', 'should be the same', 'device type tensor to numpy'],
+      pattern:
+        /Expected all tensors to be on the same device|(?:Input|weight) type \((?:torch\.cuda\.|MPS|CUDA)\w+\).{0,80}should be the same|convert (?:cuda|mps):\d device type tensor to numpy/,
+      result: problem('invalid-usage', 'The tensors of one operation differ in device or type', {
+        blame: 'application',
+      }),
+      advice:
+        'Move the model and its inputs to one device. In an app, update it and its plug-ins, and turn off offloading ' +
+        'to the CPU.',
+      source: 'pytorch/pytorch',
+      matches: ['Expected all tensors to be on the same device, but found at least two devices, cuda:0 and cpu!'],
+      ignores: ['The two passwords should be the same'],
     },
     {
       id: 'pytorch/nvrtc',

@@ -11,12 +11,14 @@ import { ggml } from './ggml';
 import { llamaCpp } from './llama-cpp';
 import { llmApps } from './llm-apps';
 import { metal } from './metal';
+import { nativeCrashes } from './native-crashes';
 import { ncnn } from './ncnn';
 import { nodeLlamaCpp } from './node-llama-cpp';
 import { nvidiaKernel } from './nvidia-kernel';
 import { ollama } from './ollama';
 import { onnxruntime } from './onnxruntime';
 import { opengl } from './opengl';
+import { pythonServers } from './python-servers';
 import { pytorch } from './pytorch';
 import type { ToolRecords } from './rule';
 import { sherpaOnnx } from './sherpa-onnx';
@@ -38,6 +40,7 @@ export const records: readonly ToolRecords[] = [
   sherpaOnnx,
   onnxruntime,
   tensorflow,
+  pythonServers,
   pytorch,
   ffmpeg,
   chromium,
@@ -53,6 +56,7 @@ export const records: readonly ToolRecords[] = [
   bindings,
   builds,
   system,
+  nativeCrashes,
   llmApps,
   supervise,
   general,

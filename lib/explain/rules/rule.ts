@@ -78,6 +78,8 @@ export interface Rule {
   readonly id: string;
   /** Each text that the pattern matches holds one of these on its first line. Case and punctuation do not count. */
   readonly keywords: readonly string[];
+  /** For keywords that healthy logs have too: that line also holds one of these. */
+  readonly alsoKeywords?: readonly string[];
   /** Its groups `requested`, `free`, `total`, `device`, `sm`, `required`, `found` and `xid` become facts. */
   readonly pattern: RegExp;
   /** More patterns with such groups, for facts that a message may lack. They also see the next three lines. */

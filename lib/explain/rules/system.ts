@@ -1,5 +1,5 @@
 import { problem, type ToolRecords } from './rule';
-import { gpuSoftware } from './shared';
+import { gpuSoftware, otherVersion } from './shared';
 
 const cause = { rank: 'cause' } as const;
 const newerSystem =
@@ -9,6 +9,7 @@ const newerSystem =
 /** These happen to any native package, so they count only beside one that uses the GPU. */
 export const system: ToolRecords = {
   title: 'The operating system and its loader',
+  workaround: otherVersion,
   rules: [
     {
       id: 'system/libstdcxx-too-old',
@@ -77,13 +78,16 @@ export const system: ToolRecords = {
       id: 'system/no-access',
       keywords: ['Permission denied', 'Operation not permitted'],
       pattern:
-        /\/dev\/(?:dri\/\w+|nvidia\w*|kfd|nvmap)\W{0,4}(?:read-write: )?(?:Permission denied|Operation not permitted)/,
+        /\/dev\/(?:dri\/\w+|nvidia\w*|kfd|nvmap)\W{0,4}(?:read-write: )?(?:Permission denied|Operation not permitted)|NvRmMemInitNvmap failed(?::| with) Permission denied/,
       result: problem('installation', "This user may not open the GPU's device file", cause),
       advice:
         'Add the user to the groups that own the file, usually video and render, and log in again. In a container, ' +
         "pass the device in, and add the host's group id with --group-add.",
       source: 'microsoft/WSL#12584',
-      matches: ['libEGL warning: failed to open /dev/dri/card0: Permission denied'],
+      matches: [
+        'libEGL warning: failed to open /dev/dri/card0: Permission denied',
+        'NvRmMemInitNvmap failed: Permission denied',
+      ],
       ignores: ['failed to open /dev/sda: Permission denied'],
     },
     {
@@ -116,6 +120,20 @@ export const system: ToolRecords = {
       source: 'felixrieseberg/clippy#110',
       matches: ["Error: Cannot find module '@node-llama-cpp/win-x64-cuda'"],
       ignores: ["Error: Cannot find module '@img/sharp-win32-x64'"],
+    },
+    {
+      id: 'system/gpu-addon-not-built',
+      keywords: ['gyp ERR!', 'ERR! OMG'],
+      pattern: /gyp ERR! (?:build|configure) error|ERR! OMG /,
+      context:
+        /(?:node_modules[\\/]|obj\.target\/)(?:@[\w.-]+[\\/])?[\w.-]{0,40}(?:cuda|opencl|webcl|vulkan|webgpu|webgl|glfw|-gpu)/i,
+      result: problem('compilation', "A GPU package's addon did not compile", { rank: 'exit' }),
+      advice:
+        'Read the first error above. Use a Node version that the package supports, since old addons do not compile ' +
+        "on a new one. It also needs Python, a C++ compiler and the GPU API's headers.",
+      source: 'graphistry/cljs#6',
+      matches: ['> node-opencl@0.3.0 install /app/node_modules/node-opencl\ngyp ERR! build error'],
+      ignores: ['> sqlite3@5.1.7 install /app/node_modules/sqlite3\ngyp ERR! build error'],
     },
   ],
 };

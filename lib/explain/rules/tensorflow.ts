@@ -1,6 +1,7 @@
 import { MODULE_NOT_FOUND } from '../missing-libraries';
 import { anyOf } from '../patterns';
 import { missingLibrary, problem, status, type ToolRecords } from './rule';
+import { otherVersion } from './shared';
 
 const versions =
   'tfjs-node-gpu 4 needs CUDA 11.2 to 11.8 and cuDNN 8 on the library path, and CUDA 12 cannot stand in for them.';
@@ -23,6 +24,7 @@ export const tensorflow: ToolRecords = {
     CUDNN_STATUS_NOT_INITIALIZED: allowGrowth,
     CUBLAS_STATUS_NOT_INITIALIZED: allowGrowth,
   },
+  workaround: `To get going, use the CPU with @tensorflow/tfjs-node or the WASM back end. ${otherVersion}`,
   rules: [
     {
       id: 'tfjs/gpu-dlls',
@@ -237,6 +239,16 @@ export const tensorflow: ToolRecords = {
       source: 'tensorflow/tfjs#3368',
       matches: ['Initialization of backend webgpu failed'],
       ignores: ['Initialization of backend wasm failed'],
+    },
+    {
+      id: 'tfjs/tensor-leak',
+      keywords: ['High memory usage in GPU'],
+      pattern: /High memory usage in GPU: /,
+      result: problem('out-of-memory', 'Tensors are filling GPU memory', { rank: 'warning' }),
+      advice: 'They are probably not being freed.',
+      source: 'tensorflow/tfjs',
+      matches: ['High memory usage in GPU: 1126.44 MB, most likely due to a memory leak'],
+      ignores: ['High memory usage in the worker'],
     },
     {
       id: 'tfjs/no-gpu-kernel',
