@@ -25,6 +25,9 @@ export type EntryOf<M> = Entry & { readonly match: M };
 /** Two failed allocations further apart than this are two failures. */
 const NEARBY_LINES = 50;
 
+/** Whoever runs a packaged app cannot choose its build or its libraries. */
+const inAnApp = 'In a packaged app, update or reinstall it, or choose the CPU in its settings.';
+
 const isProblem = (entry: Entry): entry is EntryOf<ProblemMatch> => entry.match.type === 'problem';
 
 function explains(problem: EntryOf<ProblemMatch>, { match, line }: Entry): boolean {
@@ -72,7 +75,7 @@ function statusFinding(entry: EntryOf<StatusMatch>, problems: readonly Entry[]):
 function missingLibraryFinding(entry: EntryOf<MissingLibraryMatch>): MissingLibraryFinding {
   const { match, line, count, setting } = entry;
   const advice = match.advice ? [match.advice] : [match.hint, toolAdvice([entry], 'missing-library')];
-  const pieces = [...advice, workaroundFor([entry])];
+  const pieces = [...advice, workaroundFor([entry]) ?? inAnApp];
   return {
     type: 'missing-library',
     file: match.file,

@@ -29,7 +29,7 @@ export const MODULE_NOT_FOUND = [
   'or one of its dependencies',
   ...translations.moduleNotFound,
 ];
-const DLL_NOT_FOUND_EXITS = ['0xc0000135', '3221225781', '-1073741515', 'STATUS_DLL_NOT_FOUND'];
+export const DLL_NOT_FOUND_EXITS = ['0xc0000135', '3221225781', '-1073741515', 'STATUS_DLL_NOT_FOUND'];
 
 /** For the prefilter: a report has a word of `file` and one of `absent`, or else one of `loadFailure`. */
 export const loaderKeywords = () => ({
@@ -91,7 +91,7 @@ const otherReason =
 export const hasOtherReason = (line: string) => otherReason.test(line);
 // PyTorch loads each file in its own folder, so a file of its own that it names is there.
 const listedFile = /Error loading "[^"]{0,400}\\torch\\lib\\([\w.-]{1,80}\.dll)"? or one of its dependencies/;
-const dllNotFoundExit = new RegExp(`(?<!\\d)${anyOf(DLL_NOT_FOUND_EXITS)}\\b`, 'i');
+export const dllNotFoundExit = new RegExp(`(?<!\\d)${anyOf(DLL_NOT_FOUND_EXITS)}\\b`, 'i');
 // A package's own file that is built on GPU libraries.
 const gpuPlugin =
   /libcu(?:df|ml|graph|vs|statevec|tensornet)|libnvidia|_nvidia|libsycl|libze_|libva[.-]|libmfx|cuda|cublas|cudnn|cufft|cusparse|opencl|ocl\d|tensorrt|onnxruntime_providers|_gpu|zlibwapi|vulkan|directml|ggml-hip/i;

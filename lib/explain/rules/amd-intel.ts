@@ -1,4 +1,5 @@
 import { problem, type ToolRecords } from './rule';
+import { turnGpuOff } from './shared';
 
 const overrideTarget =
   'On Linux, set HSA_OVERRIDE_GFX_VERSION to the nearest supported target, such as 10.3.0 for gfx103x or 11.0.0 for ' +
@@ -6,6 +7,7 @@ const overrideTarget =
 
 export const amdIntel: ToolRecords = {
   title: "ROCm, oneAPI, and AMD's and Intel's kernel drivers",
+  workaround: turnGpuOff,
   rules: [
     {
       id: 'rocm/gpu-not-supported',

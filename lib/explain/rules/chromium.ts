@@ -3,7 +3,7 @@ import { problem, type ToolRecords } from './rule';
 import { otherVersion, updateDriver } from './shared';
 
 const sandbox =
-  'If --disable-gpu-sandbox helps, the sandbox is the cause. On Windows, install the app in a local folder that ALL ' +
+  'Start it with --disable-gpu-sandbox or --no-sandbox, to see whether the sandbox is the cause. On Windows, install the app in a local folder that ALL ' +
   'APPLICATION PACKAGES may read, and not on a network drive, and do not run it as administrator.';
 
 /** How the names of Chromium's source files for the GPU start, with or without their folders. */
@@ -93,7 +93,7 @@ export const chromium: ToolRecords = {
       }),
       advice:
         `The exit or error code above says why. Update Electron or the browser. ${sandbox} --in-process-gpu or ` +
-        '--no-sandbox also gets it to start.',
+        '--use-angle=swiftshader also gets it to start.',
       source: 'alex8088/electron-vite#520',
       matches: [
         "[19984:0601/053049.051:FATAL:gpu_data_manager_impl_private.cc(448)] GPU process isn't usable. Goodbye.",

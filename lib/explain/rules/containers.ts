@@ -14,6 +14,7 @@ export const containers: ToolRecords = {
       "Desktop and the snap cannot see the host's driver.",
     NVML_ERROR_DRIVER_NOT_LOADED: 'The fault is on the host, so make nvidia-smi work there first.',
   },
+  workaround: 'To get going, start the container without the GPU.',
   rules: [
     {
       id: 'container/no-toolkit',
@@ -42,7 +43,7 @@ export const containers: ToolRecords = {
     {
       id: 'container/driver-too-old',
       keywords: ['unsatisfied condition: cuda'],
-      pattern: /unsatisfied condition: cuda ?>= ?(?<required>\d+\.\d+)/,
+      pattern: /unsatisfied condition: cuda ?> ?= ?(?<required>\d+\.\d+)/,
       result: problem('installation', "The host's driver is older than the image's CUDA version needs", cause),
       advice:
         'The image is for CUDA {required}, which needs driver {driver} or later. Update the NVIDIA driver on the ' +
@@ -94,7 +95,7 @@ export const containers: ToolRecords = {
       result: problem('installation', "The GPU's CDI specification is missing or out of date", cause),
       advice:
         'Run `nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml` as root, and again after each driver update. ' +
-        '`nvidia-ctk cdi list` shows the names. Podman needs version 4.1 or later.',
+        '`nvidia-ctk cdi list` shows the names. Podman needs version 4.1 or later. Docker Desktop has no such file, so use `--gpus all` there.',
       source: 'NixOS/nixpkgs#420638',
       matches: ['Error: setting up CDI devices: unresolvable CDI devices nvidia.com/gpu=all'],
       ignores: ['Found 2 CDI devices'],
@@ -130,15 +131,16 @@ export const containers: ToolRecords = {
     },
     {
       id: 'container/toolkit-failed',
-      keywords: ['nvidia-container-cli'],
-      pattern: /nvidia-container-cli\S{0,6} (?:initialization|detection|device|mount|ldcache|container) error/,
+      keywords: ['nvidia-container'],
+      pattern: /nvidia-container-cli\S{0,6} [a-z]{4,16} error|error running (?:prestart )?hook.{0,200}nvidia-container/,
       result: problem('installation', 'The NVIDIA Container Toolkit could not give the container its GPU', {
         rank: 'report',
         vague: true,
       }),
       advice:
         'Check that nvidia-smi works on the host, and that the GPU asked for exists. Reboot after a driver update, ' +
-        'then update the toolkit and create the container again. Under WSL, run `wsl --update`.',
+        'then update the toolkit and create the container again. Try `runtime: nvidia` in place of --gpus. Under ' +
+        'WSL, run `wsl --update`.',
       source: TROUBLESHOOTING,
       matches: ['nvidia-container-cli: initialization error: driver rpc error: timed out: unknown'],
       ignores: ['nvidia-container-cli --load-kmods info'],

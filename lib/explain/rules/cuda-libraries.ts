@@ -87,9 +87,10 @@ export const cudaLibraries: ToolRecords = {
         'version libcu',
         'version libnv',
         'entry point',
+        'Missing symbol',
       ],
       pattern:
-        /lib(?:cu(?!rl|ps|rses)|nv|nccl)[\w.-]{1,60}: undefined symbol|(?:undefined symbol:|Cannot load symbol|entry point) (?:cuda|cublas|cudnn|cusparse|cufft|nvrtc|nccl)[A-Z]|not defined in file lib(?:cu|nv)|version [`']lib(?:cu|nv)[\w.]+' not found/,
+        /lib(?:cu(?!rl|ps|rses)|nv|nccl)[\w.-]{1,60}: undefined symbol|(?:undefined symbol:|Cannot load symbol|Missing symbol|entry point) (?:cuda|cublas|cudnn|cusparse|cufft|nvrtc|nccl)[A-Z]|not defined in file lib(?:cu|nv)|version [`']lib(?:cu|nv)[\w.]+' not found/,
       result: problem('installation', 'CUDA libraries of different versions were loaded together', {
         rank: 'unnamed-file',
       }),
@@ -146,6 +147,7 @@ export const cudaLibraries: ToolRecords = {
       keywords: ['nvrtc: error'],
       pattern: /nvrtc: error: (?:invalid value for|unrecognized option) -/,
       result: status('nvrtc', 'NVRTC_ERROR_INVALID_OPTION'),
+      advice: 'With a new GPU, update the package that brings NVRTC, such as PyTorch.',
       source: 'NVRTC 13.2',
       matches: ['nvrtc: error: invalid value for --gpu-architecture (-arch)'],
       ignores: ['nvrtc: warning: invalid value for --std'],

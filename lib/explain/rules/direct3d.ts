@@ -1,9 +1,10 @@
 import { type ProblemResult, problem, type RuleRecord, type ToolRecords } from './rule';
-import { otherVersion, updateDriver } from './shared';
+import { turnGpuOff, updateDriver } from './shared';
 
 const DXGI = 'MicrosoftDocs/win32 desktop-src/direct3ddxgi/dxgi-error.md';
 
-const direct3dNearby = /\bdml|directml|MLOperatorAuthor|onnxruntime|\bd3d|dxgi|direct3d|directx|\bdawn\b|wgpu|webgpu/i;
+const direct3dNearby =
+  /\bdml|directml|MLOperatorAuthor|onnxruntime|\bd3d|dxgi|direct3d|directx|\bdawn\b|wgpu|webgpu|create the texture/i;
 const recreate = 'Create the device or session again, or restart the process.';
 const lessWork =
   'Give the GPU less work and memory at a time (a smaller model, batch or input, and one run at a time), because ' +
@@ -39,7 +40,7 @@ const lost = { fatal: true } as const;
 
 export const direct3d: ToolRecords = {
   title: 'Direct3D and DirectML',
-  workaround: `To get going, turn the GPU off in the program's settings. ${otherVersion}`,
+  workaround: turnGpuOff,
   rules: [
     hresult(
       'device-hung',
@@ -111,6 +112,20 @@ export const direct3d: ToolRecords = {
         'DmlExecutionProvider\\src\\Operator.cpp(24)\\onnxruntime.dll!7FFD: Exception(3) tid(1828) 80004005 Unspecified error',
       ],
       ignores: ['Added DmlExecutionProvider'],
+    },
+    {
+      id: 'direct3d/driver-reset',
+      keywords: ['has successfully recovered', 'VIDEO_TDR', 'VIDEO_ENGINE_TIMEOUT'],
+      pattern:
+        /driver \w+ (?:has )?stopped responding and has successfully recovered|\bVIDEO_(?:TDR_(?:FAILURE|ERROR|TIMEOUT_DETECTED)|ENGINE_TIMEOUT_DETECTED)\b/i,
+      result: problem('kernel-fault', 'The graphics driver hung, and Windows reset it or tried to', {
+        ...lost,
+        blame: 'unclear',
+      }),
+      advice: `${updateDriver} ${lessWork} ${recreate}`,
+      source: 'xtermjs/xterm.js#4804',
+      matches: ['Display driver nvlddmkm stopped responding and has successfully recovered.'],
+      ignores: ['The service stopped responding and has successfully recovered.'],
     },
     {
       id: 'direct3d/no-device',

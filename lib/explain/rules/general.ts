@@ -1,6 +1,6 @@
 import { anyOf } from '../patterns';
 import { type ProblemResult, problem, type RuleRecord, type ToolRecords } from './rule';
-import { installVulkanDriver, otherVersion, passGpuIn, updateDriver, webglNeeds, webgpuNeeds } from './shared';
+import { installVulkanDriver, passGpuIn, turnGpuOff, updateDriver, webglNeeds, webgpuNeeds } from './shared';
 import { anyName, ENDS, NOT_A_NOTE, pairs, report, unavailable } from './wordings';
 
 const SOURCE = 'The common wording of many programs';
@@ -69,7 +69,7 @@ const TOO_OLD = ['too old', 'outdated', 'out of date', 'insufficient', 'not supp
 
 export const general: ToolRecords = {
   title: 'Any program',
-  workaround: `To get going, turn the GPU off in the program's settings. ${otherVersion}`,
+  workaround: turnGpuOff,
   rules: [
     {
       id: 'general/out-of-memory',

@@ -81,7 +81,7 @@ export const ggml: ToolRecords = {
       id: 'ggml/abort',
       keywords: ['ROCm error', ...withDigit('# CUDA error'), ...withDigit('ggml-cuda.cu:#')],
       pattern:
-        /(?:ggml-cuda[\w./\\-]{0,40}\.cuh?|llama\.cpp abort):\d+: (?:!")?(?:CUDA|ROCm) error|CUDA error\W{1,3}(?:at |in )?\S{0,300}ggml-cuda\.cu:\d+\W{0,3}(?:$|")/,
+        /(?:ggml-cuda[\w./\\-]{0,40}\.cuh?|llama\.cpp abort):\d+:? (?:!")?(?:CUDA|ROCm) error|CUDA error\W{1,3}(?:at |in )?\S{0,300}ggml-cuda\.cu:\d+\W{0,3}(?:$|")/,
       result: problem('unknown', 'A GPU call failed, and ggml aborted the process', { fatal: true, rank: 'report' }),
       advice:
         'The number is a source line, and the status is in the log lines that ggml writes just before, which an ' +

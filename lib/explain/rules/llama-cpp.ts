@@ -16,7 +16,7 @@ export const llamaCpp: ToolRecords = {
     'out-of-memory':
       'Lower the context length (`contextSize` in node-llama-cpp, -c in llama.cpp, num_ctx in Ollama) or the batch ' +
       'size, or put fewer layers on the GPU (`gpuLayers`, -ngl, num_gpu). Otherwise use a smaller model or a ' +
-      'stronger quantisation, and unload other models.',
+      'stronger quantisation, unload other models, run fewer contexts at once, or use the CPU.',
     'kernel-fault':
       "The fault is in llama.cpp's kernels, so update the package and the GPU driver. Then try without flash " +
       `attention, with a smaller batch, and with one evaluation at a time.`,

@@ -1,5 +1,5 @@
 import { problem, type ToolRecords } from './rule';
-import { installVulkanDriver } from './shared';
+import { installVulkanDriver, otherVersion } from './shared';
 
 const smallerTiles =
   'In ncnn or Upscayl, use a smaller tile size (-t, or Custom Tile Size), and check that the GPU id is that of the ' +
@@ -9,6 +9,7 @@ export const ncnn: ToolRecords = {
   title: 'ncnn and Upscayl',
   recognisedBy: /ncnn|upscayl|esrgan|waifu2x|\bvk(?:AllocateMemory|QueueSubmit|WaitForFences) failed -\d/i,
   advice: { VK_ERROR_DEVICE_LOST: smallerTiles, 'out-of-memory': smallerTiles },
+  workaround: otherVersion,
   rules: [
     {
       id: 'ncnn/invalid-device',

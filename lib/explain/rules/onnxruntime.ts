@@ -12,7 +12,8 @@ const matchVersions =
   'cuDNN 9 for onnxruntime-node 1.21 to 1.26. On Linux, `npx gpu-errors doctor --scan node_modules` names the ' +
   'libraries that it lacks.';
 const skipDownload =
-  'Set ONNXRUNTIME_NODE_INSTALL=skip (ONNXRUNTIME_NODE_INSTALL_CUDA=skip before 1.22) to install for the CPU only.';
+  'Set ONNXRUNTIME_NODE_INSTALL=skip (ONNXRUNTIME_NODE_INSTALL_CUDA=skip before 1.22) to install for the CPU only. ' +
+  'A package that can do without it should make it an optional dependency.';
 const providersByPlatform =
   "onnxruntime-node has 'cuda' and 'tensorrt' on Linux x64, 'dml' on Windows, 'coreml' on macOS, and in recent " +
   "versions 'webgpu'.";
@@ -47,9 +48,15 @@ export const onnxruntime: ToolRecords = {
     },
     {
       id: 'onnxruntime/provider-not-loaded',
-      keywords: ['Failed to load shared library', 'ExecutionProvider', 'able to be loaded', 'onnxruntime::Pro'],
+      keywords: [
+        'Failed to load shared library',
+        'ExecutionProvider',
+        'able to be loaded',
+        'Failed to load library',
+        'onnxruntime::Pro',
+      ],
       pattern:
-        /(?:cuda|TensorRT|ROCM): Failed to load shared library|Failed to create (?:CUDA|Tensorrt)ExecutionProvider|onnxruntime::ProviderLibrary(?:::(?:Get|Load|Ensure)\(\))?\W{0,3}(?:$|")|provider_bridge_ort\.cc:\d+ onnxruntime::Provider& [\w:]{0,40}$|CUDA wasn'?t able to be loaded/i,
+        /(?:cuda|TensorRT|ROCM): Failed to load shared library|Failed to create (?:CUDA|Tensorrt)ExecutionProvider|onnxruntime::ProviderLibrary(?:::(?:Get|Load|Ensure)\(\))?\W{0,3}(?:$|")|provider_bridge_ort\.cc:\d+ onnxruntime::Provider& [\w:]{0,40}$|Failed to load library \S{0,300}onnxruntime_providers_\w+\.so\W{0,3}(?:$|")|CUDA wasn'?t able to be loaded/i,
       result: missingLibrary(),
       advice: `The provider, or one of the libraries that it needs, is missing. ${downloadProvider} ${matchVersions}`,
       source: 'huggingface/transformers.js#1642',

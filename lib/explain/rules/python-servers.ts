@@ -1,10 +1,10 @@
 import { problem, type ToolRecords } from './rule';
-import { otherVersion } from './shared';
+import { turnGpuOff } from './shared';
 
 /** What Node programs start as a child process, or reach over HTTP. */
 export const pythonServers: ToolRecords = {
   title: 'faster-whisper, vLLM, TensorRT and kernel packages for PyTorch',
-  workaround: `To get going, choose the CPU in the program's settings. ${otherVersion}`,
+  workaround: turnGpuOff,
   rules: [
     {
       id: 'ctranslate2/compute-type',

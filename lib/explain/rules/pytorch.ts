@@ -1,5 +1,5 @@
 import { problem, status, type ToolRecords } from './rule';
-import { buildForThisGpu, otherVersion } from './shared';
+import { buildForThisGpu, turnGpuOff } from './shared';
 
 export const pytorch: ToolRecords = {
   title: 'PyTorch',
@@ -9,7 +9,7 @@ export const pytorch: ToolRecords = {
       'Lower the batch size or the input size, and close other programs that hold GPU memory. Where much is ' +
       'reserved but unallocated, set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True.',
   },
-  workaround: `To get going, choose the CPU in the program's settings. ${otherVersion}`,
+  workaround: turnGpuOff,
   rules: [
     {
       id: 'pytorch/out-of-memory',
@@ -62,6 +62,18 @@ export const pytorch: ToolRecords = {
         "Could not run 'aten::empty_strided' with arguments from the 'CUDA' backend.",
       ],
       ignores: ['Torch compiled with CUDA enabled'],
+    },
+    {
+      id: 'pytorch/no-such-build',
+      keywords: ['no version of torch', 'requirement torch', 'distribution found for torch'],
+      pattern: /(?:no version of|satisfies the requirement|distribution found for) torch\w*==[\w.]+\+(?:cu|rocm|xpu)/,
+      result: problem('installation', 'That GPU build of PyTorch is not in the package index', { rank: 'cause' }),
+      advice:
+        "Use PyTorch's index for that build (its address ends in the part after +), and a version of Python and a " +
+        'platform that the release supports.',
+      source: 'Comfy-Org/desktop#1522',
+      matches: ['Because there is no version of torch==2.9.1+cu130 and you require'],
+      ignores: ['No matching distribution found for torch==2.9.1+cpu'],
     },
     {
       id: 'pytorch/no-cuda',

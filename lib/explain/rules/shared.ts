@@ -13,6 +13,8 @@ export const badModelFile =
 
 export const otherVersion = 'Try the newest version, or the one before if it began with an update.';
 
+export const turnGpuOff = `To get going, choose the CPU in the program's settings. ${otherVersion}`;
+
 export const webgpuNeeds =
   'On Linux, WebGPU needs a Vulkan driver for the GPU. Chromium and Electron need hardware acceleration on, and may ' +
   'need --enable-unsafe-webgpu and --enable-features=Vulkan.';

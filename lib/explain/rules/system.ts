@@ -1,10 +1,16 @@
-import { problem, type ToolRecords } from './rule';
+import { DLL_NOT_FOUND_EXITS, dllNotFoundExit } from '../missing-libraries';
+import { missingLibrary, problem, type ToolRecords } from './rule';
 import { gpuSoftware, otherVersion } from './shared';
 
 const cause = { rank: 'cause' } as const;
 const newerSystem =
   'Use a newer distribution or base image, such as Debian 13 or Ubuntu 24.04, or an older version of the package, or ' +
   'build it from source on this system.';
+
+const withoutThatGpu =
+  'It also needs the Microsoft Visual C++ Redistributable. On a machine with no such GPU, use the CPU build.';
+/** The path of a program whose name or folder says which build it is. */
+const programOf = (build: string) => new RegExp(`[\\\\/_.-](?:${build})[\\w\\\\/.-]{0,80}\\.exe\\b`, 'i');
 
 /** These happen to any native package, so they count only beside one that uses the GPU. */
 export const system: ToolRecords = {
@@ -58,6 +64,32 @@ export const system: ToolRecords = {
       source: 'stackgl/headless-gl#261',
       matches: ['Error: /app/node_modules/@tensorflow/tfjs-node-gpu/lib/napi-v8/tfjs_binding.node: invalid ELF header'],
       ignores: ['Error: /app/node_modules/bcrypt/bcrypt_lib.node: invalid ELF header'],
+    },
+    {
+      id: 'system/dll-of-cuda-build',
+      keywords: DLL_NOT_FOUND_EXITS,
+      pattern: dllNotFoundExit,
+      context: programOf('cuda|cublas'),
+      result: missingLibrary(),
+      advice:
+        'Windows could not find a DLL that this CUDA build needs, and does not say which. Install the NVIDIA driver, ' +
+        `and the CUDA runtime and cuBLAS of the version that it was built for. ${withoutThatGpu}`,
+      source: 'janhq/jan#2513',
+      matches: ['Spawning C:\\app\\win-cuda-12-0\\server.exe\nThe process exited with code 3221225781'],
+      ignores: ['Spawning C:\\app\\win-cpu\\server.exe\nThe process exited with code 3221225781'],
+    },
+    {
+      id: 'system/dll-of-vulkan-build',
+      keywords: DLL_NOT_FOUND_EXITS,
+      pattern: dllNotFoundExit,
+      context: programOf('vulkan'),
+      result: missingLibrary(),
+      advice:
+        'Windows could not find a DLL that this Vulkan build needs, and does not say which. Install or update the ' +
+        `GPU's driver, which brings vulkan-1.dll. ${withoutThatGpu}`,
+      source: 'techjarves/Uncensored-Local-Studio#19',
+      matches: ['C:\\app\\sd-vulkan.exe exited with code 0xC0000135'],
+      ignores: ['C:\\app\\sd-cli.exe exited with code 0xC0000135'],
     },
     {
       id: 'system/dll-start',

@@ -19,7 +19,7 @@ export const tensorflow: ToolRecords = {
     'out-of-memory':
       'Lower the batch size, and free tensors with tf.tidy or dispose, since they are never collected ' +
       `(tf.memory().numTensors shows a leak). ${allowGrowth}`,
-    'missing-library': `${versions} Without a GPU, use @tensorflow/tfjs-node.`,
+    'missing-library': versions,
     CUDNN_STATUS_INTERNAL_ERROR: allowGrowth,
     CUDNN_STATUS_NOT_INITIALIZED: allowGrowth,
     CUBLAS_STATUS_NOT_INITIALIZED: allowGrowth,

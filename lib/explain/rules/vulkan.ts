@@ -1,9 +1,10 @@
 import { codesOf } from '../../status/codes';
 import { nothing, problem, status, type ToolRecords } from './rule';
-import { installVulkanDriver, updateDriver } from './shared';
+import { installVulkanDriver, turnGpuOff, updateDriver } from './shared';
 
 export const vulkan: ToolRecords = {
   title: "Vulkan's loader and bindings",
+  workaround: turnGpuOff,
   rules: [
     {
       id: 'vulkan/skipped-driver',
@@ -110,7 +111,7 @@ export const vulkan: ToolRecords = {
         rank: 'exit',
         vague: true,
       }),
-      advice: `Give the GPU less work and memory at a time, and choose the discrete GPU. ${updateDriver}`,
+      advice: `Give the GPU less work and memory at a time, with a smaller input or tile, and choose the discrete GPU. ${updateDriver}`,
       source: 'chaiNNer-org/chaiNNer#1057',
       matches: ['vkQueueSubmit failed'],
       ignores: ['vkQueueSubmit finished'],

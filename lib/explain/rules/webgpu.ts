@@ -15,7 +15,7 @@ export const webgpu: ToolRecords = {
       pattern:
         /(?:Failed|Unable) to (?:get|request|find|acquire|create) (?:an? |the )?(?:Web)?GPU ?adapter|No (?:(?:available|supported|suitable|compatible|appropriate) (?:(?:Web)?GPU ?|graphics )adapters?|WebGPU adapter|available adapters|supported adapters)|Cannot find adapter that matches|requestAdapter(?:\(\))? (?:returned null|failed)|Unable to find a compatible GPU/i,
       result: problem('no-device', 'WebGPU found no GPU that it can use', { rank: 'failed-start' }),
-      advice: `${updateDriver} ${webgpuNeeds} ${passGpuIn}`,
+      advice: `${updateDriver} ${webgpuNeeds} ${passGpuIn} Without a GPU, install a software driver such as Mesa's lavapipe.`,
       source: 'onnxruntime-node 1.31',
       matches: ['Failed to get a WebGPU adapter: No supported adapters', 'Error: Failed to get GPU adapter.'],
       ignores: ['No suitable adapter for the database', 'Failed to get network adapter'],
