@@ -1,5 +1,5 @@
 // The ways in which any program says that it has no use of a GPU or an API, as pieces of patterns with their keywords.
-import { anyOf } from '../patterns';
+import { anyOf } from '../../patterns';
 
 export interface Wordings {
   readonly sources: readonly string[];
