@@ -39,13 +39,14 @@ export const failures: readonly RuleRecord[] = [
       'stopped responding',
       'not responding',
       'device lost',
+      'context lost',
       'was lost',
       'was reset',
     ],
     alsoKeywords: GPU_NAMES,
     pattern: report(
       [
-        `${GPU}${WORK}{0,2} (?:(?:has |is )?(?:hung|timed out|stopped responding|not responding)|hang detected|device lost|was (?:lost|reset))\\b`,
+        `${GPU}${WORK}{0,2} (?:(?:has |is )?(?:hung|timed out|stopped responding|not responding)|hang detected|(?:device|context) lost|was (?:lost|reset))\\b`,
       ],
       NOT_A_NOTE,
     ),
@@ -116,6 +117,7 @@ export const failures: readonly RuleRecord[] = [
       [
         `${GPU}${WORK}{1,3} (?:has )?(?:failed|failure)\\b(?!: \\d+,|s)`,
         `\\b(?:inference|transcription|embedding|render(?:ing)?|load(?:ing)?|run) (?:failed (?:on|with) (?:the )?${anyOf(GPU_NAMES)}${ENDS}|(?:on|with) (?:the )?${anyOf(GPU_NAMES)} failed)`,
+        `\\bfailed to (?:load|initiali[sz]e|create|run|start) (?:[\\w-]{1,20} ){1,3}(?:on|with|using) (?:the )?${anyOf(GPU_NAMES)}${WORK}?${ENDS}`,
       ],
       NOT_A_NOTE,
     ),

@@ -19,6 +19,7 @@ export const misfits: readonly RuleRecord[] = [
       ...pairs(TOO_LITTLE, [...GPU_MEMORY, 'free', 'available']),
       ...pairs(GPU_MEMORY, ['exhausted', 'is exhausted', 'is full', 'allocation failed']),
       ...RAN_OUT,
+      ...['fit in', 'fit on', 'but only', 'limit exceeded', 'failed to allocate'],
       ...['显存不足', '显存溢出', '顯存不足'],
     ],
     alsoKeywords: [...GPU_NAMES, ...GPU_MEMORY, '显存', '顯存'],
@@ -27,6 +28,9 @@ export const misfits: readonly RuleRecord[] = [
         `(?:(?:ran|run|running|is|are|error:?|\\]|^) ?out of|${anyOf(TOO_LITTLE.slice(1))}(?: free| available)?) ${anyOf(GPU_MEMORY)}\\b`,
         `\\b${anyOf(GPU_MEMORY)} (?:(?:is )?exhausted|is full|allocation failed)`,
         `(?:${GPU}|\\bVRAM)${WORK}?(?: (?:ran|is|has run))? ${anyName(RAN_OUT)}\\b`,
+        `(?:not|n't) fit (?:in|into|on) (?:the )?(?:available )?(?:${anyOf(GPU_MEMORY)}|GPU)${ENDS}`,
+        `\\b(?:requires|needs) .{0,24}${anyOf(GPU_MEMORY)},? but only|\\b${anyOf(GPU_MEMORY)} limit exceeded`,
+        `\\bfailed to allocate (?:an? )?${anyOf(GPU_NAMES)}\\d? (?:buffer|memory|texture|tensor)`,
         '[显顯]存不足|显存溢出',
       ],
       NOT_A_NOTE,
@@ -38,17 +42,20 @@ export const misfits: readonly RuleRecord[] = [
       '[GPU] out of GPU resources',
       'Error: not enough free GPU memory',
       'A VRAM out-of-memory error has occurred.',
+      'The model does not fit in VRAM',
+      'Failed to allocate GPU buffer',
       'Error: 显存不足',
     ],
     ignores: ['Lower the batch size if you ran out of GPU memory', 'GPU room 4 is booked'],
   },
   {
     id: 'general/driver-too-old',
-    keywords: TOO_OLD,
+    keywords: [...TOO_OLD, 'requires'],
     alsoKeywords: ['driver'],
     pattern: report([
       `\\b(?:${anyOf(GPU_NAMES)}|graphics(?: card)?|display|video card|AMD|Intel) drivers?(?: version)?(?: \\(?v?[\\d.]{1,12}\\)?)? (?:(?:is|are) )?${anyOf(TOO_OLD)}\\b`,
       `\\b(?:outdated|unsupported|incompatible) (?:${anyOf(GPU_NAMES)}|graphics) drivers?${ENDS}`,
+      `\\berror\\b.{0,120}\\brequires (?:an? )?(?:NVIDIA|GPU|CUDA) driver(?: version)? (?:>= ?)?\\d`,
     ]),
     result: problem('installation', 'The GPU driver is too old for the program', { rank: 'report', vague: true }),
     advice: `${updateDriver} Where the GPU has no newer driver, use an older version of the program.`,
@@ -75,6 +82,46 @@ export const misfits: readonly RuleRecord[] = [
     source: SOURCE,
     matches: ['Error: compute capability 5.0 is too low', 'Unsupported GPU: Quadro K2200'],
     ignores: ['Unsupported GPU metric: fan', 'The file is not supported on the GPU page'],
+  },
+  {
+    id: 'general/gpu-lacks-feature',
+    keywords: ['not support', "doesn't support", 'lacks', 'unsupported on', 'unsupported by', 'not implemented'],
+    alsoKeywords: [...GPU_NAMES, 'graphics', 'video'],
+    pattern: report(
+      [
+        `(?:${GPU}(?: (?:device|adapter|driver|back ?end|hardware))?|\\b(?:graphics|video) (?:card|driver|adapter)) (?:does not support|doesn't support|lacks) `,
+        `\\b(?:not supported|unsupported|not implemented) (?:on|by) (?:th(?:e|is) |your )?(?:current |selected )?(?:${anyOf(GPU_NAMES)}(?: (?:device|adapter|driver|back ?end|hardware))?|graphics (?:card|driver))${ENDS}`,
+      ],
+      NOT_A_NOTE,
+    ),
+    result: problem('unsupported', 'The GPU or its back end lacks a feature that the work needs', {
+      rank: 'report',
+      vague: true,
+    }),
+    advice: `Turn off the feature that the message names, or use another data type, model or back end. ${updateDriver}`,
+    source: SOURCE,
+    matches: ['Your GPU does not support FP16', 'This operation is not supported on your GPU'],
+    ignores: ['Use fp32 if your GPU does not support fp16', 'Sorting is not supported on the GPU page'],
+  },
+  {
+    id: 'general/cuda-version',
+    keywords: ['CUDA version', 'cuDNN version', 'Found CUDA'],
+    pattern: report([
+      /\b(?:CUDA|cuDNN) version (?:mismatch|(?:[\d.]{1,8} )?(?:is )?(?:not supported|unsupported|incompatible|too old))/
+        .source,
+      /\b(?:unsupported|incompatible|wrong) (?:CUDA|cuDNN) version\b|\bFound CUDA [\d.]{1,8},? but .{0,40}(?:required|requires|needs)/
+        .source,
+    ]),
+    result: problem('installation', 'The installed CUDA is not a version that the program takes', {
+      rank: 'report',
+      vague: true,
+    }),
+    advice:
+      'Install the major version of CUDA that the program names, which can stand beside another, and put it first on ' +
+      'the library path. Otherwise install the build of the program for your CUDA version.',
+    source: SOURCE,
+    matches: ['CUDA version mismatch: expected 12, found 11', 'Found CUDA 11.8 but 12.x is required'],
+    ignores: ['CUDA Version: 12.4'],
   },
   {
     id: 'general/cpu-build',

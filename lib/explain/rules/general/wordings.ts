@@ -29,22 +29,29 @@ export const report = (sources: readonly string[], more = '') =>
 /** Programs list at these levels the APIs that they do without. */
 export const NOT_A_NOTE = /(?<!\b(?:info|debug|trace|verbose)\b.{0,200})/.source;
 
-/** A further noun is what is really meant, as in "failed to load GPU metrics". */
-export const ENDS =
-  /(?![\w/-]|\.\w| (?!(?:on|in|for|at|with|by|and|but|so|or|to|because|due|after|during|while|using|falling|from|error|null)\b)[a-z])/
-    .source;
+const JOINING = [
+  ...['on', 'in', 'for', 'at', 'with', 'by', 'and', 'but', 'so', 'or', 'to', 'from', 'via', 'as', 'inside', 'within'],
+  ...['because', 'due', 'since', 'after', 'during', 'while', 'through', 'under', 'that', 'which', 'please'],
+  ...['using', 'falling', 'error', 'null', 'found', 'available', 'detected'],
+];
 
-const CANNOT = ['failed to', 'unable to', 'could not', "couldn't", 'cannot', "can't"];
+/** A further noun is what is really meant, as in "failed to load GPU metrics". */
+export const ENDS = `(?![\\w/-]|\\.\\w| (?!${anyOf(JOINING)}\\b)[a-z])`;
+
+export const CANNOT = ['failed to', 'unable to', 'could not', "couldn't", 'cannot', "can't", 'can not'];
 const USE = [
   ...['init', 'load', 'create', 'find', 'detect', 'get', 'enumerate', 'use', 'enable', 'access', 'start', 'locate'],
-  ...['obtain', 'acquire', 'set up', 'select', 'open'],
+  ...['obtain', 'acquire', 'set up', 'select', 'open', 'request', 'activate'],
 ];
 const USING = ['initializing', 'initialising', 'creating', 'loading', 'detecting', 'enabling', 'starting'];
 const PRESENT = ['found', 'detected', 'available', 'present', 'installed', 'visible'];
-const USABLE = [...PRESENT, 'supported', 'enabled', 'usable', 'accessible', 'working', 'recognized'];
+const USABLE = [
+  ...PRESENT,
+  ...['supported', 'enabled', 'usable', 'accessible', 'working', 'recognized', 'loaded', 'initialized', 'compatible'],
+];
 const FITTING = [
   ...['compatible', 'supported', 'suitable', 'usable', 'valid', 'available', 'physical', 'discrete', 'dedicated'],
-  ...['allocatable', 'capable', 'working'],
+  ...['allocatable', 'capable', 'working', 'matching', 'eligible'],
 ];
 const START = ['init', 'initialization', 'initialisation', 'detection', 'probe', 'setup', 'startup', 'creation'];
 
@@ -53,15 +60,18 @@ const BEFORE = [
   ...pairs(['error', 'error while'], USING),
   ...pairs(['does not', "doesn't", 'do not'], ['support', 'have', 'appear to support', 'seem to support']),
   ...pairs(['has', 'have', 'found', 'detected', 'error:'], ['no']),
+  ...['found 0', 'no support for', 'no access to', 'started without'],
 ];
 const AFTER = [
   ...pairs(['not', "isn't", "wasn't"], USABLE),
-  ...['unavailable', 'unsupported', 'is disabled', 'is missing', 'blocklisted', 'blacklisted'],
+  ...['unavailable', 'unsupported', 'is disabled', 'is missing', 'blocklisted', 'blacklisted', 'unusable'],
   ...pairs(START, ['failed', 'failure', 'error']),
-  ...pairs(['failed to'], ['init', 'load', 'start']),
+  ...pairs(['failed to', 'did not', 'could not'], ['init', 'load', 'start']),
   ...pairs(['could not be', 'cannot be'], ['found', 'init', 'created', 'loaded', 'detected', 'enabled', 'used']),
-  ...['requested but', 'requested, but', 'count is zero'],
+  ...['count is zero', 'disabled due to', 'disabled after', 'disabled because'],
 ];
+/** The reason follows. */
+const UNMET = ['requested', 'required', 'selected', 'detected'].flatMap((word) => [`${word} but`, `${word}, but`]);
 // Chinese and Japanese, which have no spaces.
 const EASTERN_BEFORE = ['未检测到', '没有检测到', '未找到', '找不到', '不支持', '无法使用', '无法初始化'];
 const EASTERN_AFTER = [
@@ -74,23 +84,26 @@ const EASTERN_AFTER = [
   'できません',
 ];
 
-const ADJECTIVES = `(?:${anyOf(['an?', 'the', 'any', 'your', ...FITTING])} ){0,3}`;
+const ADJECTIVES = `(?:${anyOf(['an?', 'the', 'any', 'your', 'shared', 'offscreen', 'headless', 'native', 'default', ...FITTING])} ){0,3}`;
 const NOUNS =
-  /(?:[ -](?:capable|compatible|enabled|physical|GPUs?|devices?|adapters?|drivers?|back ?end|support|context|execution|provider|acceleration|runtime|instance|renderer|passthrough|mode|hardware)){0,3}/
+  /(?:[ -](?:#?\d[\d.]{0,4}|ES|core|capable|compatible|enabled|physical|GPUs?|devices?|adapters?|drivers?|back ?end|support|context|execution|provider|EP|acceleration|runtime|instance|renderer|rendering|passthrough|mode|hardware|display|window|session|platforms?)){0,4}/
     .source;
 const INITIALISE = '(?:iali[sz]ed?)?';
 
 /** How a program says that something with one of these names is not there, or did not start. */
 export function unavailable(names: readonly string[]): Wordings {
-  const name = `${anyName(names)}s?${NOUNS}`;
+  const name = `["'\`]?${anyName(names)}s?["'\`]?${NOUNS}`;
   return {
     sources: [
       `\\bno (?:${anyOf(FITTING)} ){0,2}${name} (?:(?:was|were|is|are|could be|can be) )?${anyOf(PRESENT)}${ENDS}`,
-      `\\b${anyOf(BEFORE)}${INITIALISE} ${ADJECTIVES}${name}${ENDS}`,
-      `\\b${name}:? (?:(?:is|was|are|were) )?${anyOf(AFTER)}${INITIALISE}(?:(?<=but)\\b|${ENDS})`,
+      `\\b(?:no ${anyOf(FITTING)}|${anyOf(BEFORE)}${INITIALISE}) ${ADJECTIVES}${name}${ENDS}`,
+      `(?<![\\w/.-])${name}:? (?:(?:is|was|are|were) )?(?:${anyOf(AFTER)}${INITIALISE}(?:(?<=to|after|because)\\b|${ENDS})|${anyOf(UNMET)} .{0,60}\\b(?:no|not|unavailable|failed|missing)\\b)`,
       `${anyOf(EASTERN_BEFORE)}[^ -~]{0,4} ?${anyName(names)}`,
       `${anyName(names)} ?[^ -~]{0,14}${anyOf(EASTERN_AFTER)}`,
     ],
-    keywords: [...[...BEFORE, ...AFTER, ...EASTERN_BEFORE, ...EASTERN_AFTER], ...pairs(['no'], [...names, ...FITTING])],
+    keywords: [
+      ...[...BEFORE, ...AFTER, ...UNMET, ...EASTERN_BEFORE, ...EASTERN_AFTER],
+      ...pairs(['no'], [...names, ...FITTING]),
+    ],
   };
 }
