@@ -133,6 +133,21 @@ export const builds: ToolRecords = {
       ignores: ["error: 'CLOCK_BOOTTIME' was not declared in this scope"],
     },
     {
+      id: 'build/cuda-headers',
+      keywords: ['was not declared', 'undeclared', 'is undefined'],
+      alsoKeywords: ['cuda', 'cudnn', 'cublas', 'cusparse'],
+      pattern:
+        /error:? (?:\w+: )?(?:identifier )?['‘"](?:CUDNN_|CUBLAS_|CUSPARSE_|CUDA_|cudnn[A-Z]|cublas[A-Z]|cusparse[A-Z]|cuda[A-Z])\w+['’"](?: was not declared|:? undeclared| is undefined)/,
+      result: problem('compilation', 'The source is written for another version of CUDA or cuDNN', cause),
+      advice:
+        'Use a newer release or a maintained fork of the source, or install the CUDA and cuDNN versions that it names.',
+      source: 'opendatacam/opendatacam#445',
+      matches: [
+        'layer.c:286:24: error: ‘CUDNN_CONVOLUTION_FWD_PREFER_FASTEST’ undeclared (first use in this function)',
+      ],
+      ignores: ["cuda.c:3: error: 'count' undeclared"],
+    },
+    {
       id: 'build/nvcc-failed',
       keywords: [
         'nvcc fatal',

@@ -72,21 +72,47 @@ export const chromium: ToolRecords = {
       ignores: ['GPU process launched'],
     },
     {
+      id: 'chromium/gpu-reset',
+      keywords: ['context lost via', "drivers can't recover", 'GPU watchdog', 'GPU process hung'],
+      pattern:
+        /context lost via (?:ARB|EXT|Skia)|some drivers can't recover from errors|The GPU process hung|GPU watchdog time(?:d )?out/i,
+      result: problem('internal', 'The GPU hung or was reset under Chromium', { rank: 'cause' }),
+      advice: `${updateDriver} Give the GPU less work at a time, or try another back end (--use-angle=gl, d3d11 or vulkan).`,
+      source: 'FreeTubeApp/FreeTube#7095',
+      matches: ['SharedContextState context lost via ARB/EXT_robustness. Reset status = GL_UNKNOWN_CONTEXT_RESET_KHR'],
+      ignores: ['GPU watchdog started'],
+    },
+    {
+      id: 'chromium/gpu-access-off',
+      keywords: ['GPU access not allowed'],
+      pattern: /GPU access not allowed/,
+      result: problem('no-device', 'The GPU is turned off in this Chromium, and the app asked for it', {
+        rank: 'report',
+      }),
+      advice:
+        'Turn hardware acceleration on, or take --disable-gpu and --disable-software-rasterizer out. Chromium also ' +
+        'turns it off after repeated crashes. An app should catch the rejection of app.getGPUInfo().',
+      source: 'mattermost/desktop#3767',
+      matches: ['Error: GPU access not allowed'],
+      ignores: ['GPU access allowed'],
+    },
+    {
       id: 'chromium/gpu-process-crashed',
       keywords: ['GPU process', 'GPU state invalid', "type: 'GPU'"],
       pattern:
-        /GPU process (?:exited unexpectedly|(?:has )?crash(?:ed|es))(?!: exit_code=(?:0|15)\b)|GPU process gone|GPU state invalid after|type["': ]{1,4}GPU["',\s]{1,20}reason\W{1,4}(?:crashed|abnormal-exit|launch-failed|oom)/i,
+        /GPU process (?:exited unexpectedly|(?:has )?crash(?:ed|es))(?!: exit_code=(?:0|15)\b)|GPU process gone|GPU-process-crashed\W{0,3}(?:killed|true|false|\{)|GPU state invalid after|type["': ]{1,4}GPU["',\s]{1,20}reason\W{1,4}(?:crashed|abnormal-exit|launch-failed|oom)/i,
       multiline: true,
       result: problem('internal', "Chromium's GPU process crashed", { rank: 'consequence' }),
-      advice: `${updateDriver} Update Electron or the browser, and delete the GPUCache folder in the app's data. ${sandbox}`,
+      advice: `${updateDriver} Update Electron or the browser, and delete the GPUCache folder in the app's data. ${sandbox} If it happens with video, pass --disable-accelerated-video-decode.`,
       source: 'electron/electron#34366',
       matches: ['GPU process exited unexpectedly: exit_code=134'],
       ignores: ['GPU process exited unexpectedly: exit_code=15', 'The GPU process exited normally.'],
     },
     {
       id: 'chromium/gpu-process-unusable',
-      keywords: ["GPU process isn't usable", 'UnusableGpuProcess'],
-      pattern: /GPU process isn't usable|IntentionallyCrashBrowserForUnusableGpuProcess/,
+      keywords: ["GPU process isn't usable", 'UnusableGpuProcess', 'is frequently crashing'],
+      pattern:
+        /GPU process isn't usable|IntentionallyCrashBrowserForUnusableGpuProcess|display compositor is frequently crashing/,
       result: problem('internal', 'Chromium quit because its GPU process kept failing', {
         fatal: true,
         rank: 'report',
@@ -136,8 +162,7 @@ export const chromium: ToolRecords = {
     {
       id: 'chromium/gpu-start',
       keywords: ['Exiting GPU process', 'ContextResult::kFatalFailure'],
-      pattern:
-        /Exiting GPU process (?:due to errors during initialization|because some drivers)|ContextResult::kFatalFailure/,
+      pattern: /Exiting GPU process due to errors during initialization|ContextResult::kFatalFailure/,
       result: problem('no-device', 'Chromium could not use the GPU, and draws in software', { rank: 'fallback' }),
       advice:
         `${updateDriver} Try another back end (--use-angle=gl, vulkan or swiftshader). Where nothing needs the GPU ` +

@@ -25,9 +25,9 @@ export const metal: ToolRecords = {
     },
     {
       id: 'metal/timeout',
-      keywords,
+      keywords: [...keywords, 'Caused GPU'],
       pattern:
-        /CommandBufferCallbackError(?:Timeout|Hang|ImpactingInteractivity)|GPU (?:Hang|Timeout) Error \(IOAF code/,
+        /CommandBufferCallbackError(?:Timeout|Hang|ImpactingInteractivity)|GPU (?:Hang|Timeout) Error \(IOAF code|Caused GPU (?:Hang|Timeout) Error/,
       result: problem('kernel-fault', 'macOS stopped work that held the GPU for too long', { fatal: true }),
       advice: 'Use a smaller batch or context, update the package, and restart the process.',
       source: 'ggml-org/llama.cpp#22214',
@@ -36,9 +36,14 @@ export const metal: ToolRecords = {
     },
     {
       id: 'metal/aborted',
-      keywords: [...keywords, 'Command buffer execution failed', 'command buffer exited with error'],
+      keywords: [
+        ...keywords,
+        'Command buffer execution failed',
+        'command buffer exited with error',
+        'Metal command buffer',
+      ],
       pattern:
-        /CommandBufferCallbackError[A-Z]|\(IOAF code \d|\[METAL\] Command buffer execution failed|command buffer exited with error status/,
+        /CommandBufferCallbackError[A-Z]|\(IOAF code \d|\[METAL\] Command buffer execution failed|command buffer exited with error status|Metal command buffer (?:failed|error:)/,
       result: problem('kernel-fault', 'Metal aborted the work after a GPU fault', { fatal: true }),
       advice:
         'Restart the process, and look for the first such line, because later ones only follow from it. Update the ' +
@@ -84,9 +89,16 @@ export const metal: ToolRecords = {
     },
     {
       id: 'metal/compiler',
-      keywords: ['MTLLibraryErrorDomain', 'MTLCompiler', 'AGXMetal', 'Unable to build metal library', 'metal::Device'],
+      keywords: [
+        'MTLLibraryErrorDomain',
+        'MTLCompiler',
+        'AGXMetal',
+        'Unable to build metal library',
+        'metal::Device',
+        'compile Metal',
+      ],
       pattern:
-        /Domain=(?:MTLLibraryErrorDomain|AGXMetal\w*) Code=\d|MTLCompiler\w*: Compilation failed|Unable to build metal library|\[metal::Device\] Unable to load/,
+        /Domain=(?:MTLLibraryErrorDomain|AGXMetal\w*) Code=\d|MTLCompiler\w*: Compilation failed|Unable to build metal library|\[metal::Device\] Unable to load|[Ff]ailed to compile Metal (?:shader|library|kernel)/,
       result: problem('compilation', 'Metal could not compile or load a shader', { rank: 'report' }),
       advice: 'Update the package and macOS, since the shader may need a newer Metal version or GPU.',
       source: 'ollama/ollama#15548',

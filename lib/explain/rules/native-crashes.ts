@@ -20,6 +20,8 @@ const LIBRARIES = [
   'cublas',
 ];
 
+const ADDONS = ['dawn', 'webgpu', 'webgl', 'nodegl', 'opencl', 'vulkan', 'cuda'];
+
 const FAULT_KEYWORDS = ['fault', 'general protection', '0x'];
 const crashNearby =
   /\b(?:seg)?fault|crash|exception|general protection|SIG(?:SEGV|BUS|ABRT)|core dump|dumped core|stack trace/i;
@@ -71,6 +73,23 @@ export const nativeCrashes: ToolRecords = {
       source: 'The crash reports of Windows, Linux and macOS',
       matches: ['Faulting module name: DirectML.dll, version: 1.15.4'],
       ignores: ['crash reporter: 0x7ffa1000 DirectML.dll 1.15.4'],
+    },
+    {
+      id: 'crash/in-gpu-addon',
+      keywords: ['.node'],
+      alsoKeywords: ADDONS,
+      pattern: new RegExp(
+        `^\\s*(?:#?\\d+:? +|/).{0,400}[\\\\/.-]${anyOf(ADDONS)}[\\w\\\\/.-]{0,60}\\.node(?:\\]|\\(|\\)| +0x)`,
+      ),
+      context: /FATAL ERROR|node::Abort|SIG(?:SEGV|BUS|ABRT)|Segmentation fault|core dump/i,
+      result: problem('internal', "The process crashed in a call to a GPU package's addon", {
+        fatal: true,
+        rank: 'exit',
+      }),
+      advice: `Update the package, and use a Node version that it supports. Release its objects before the process exits. ${updateDriver}`,
+      source: 'maierfelix/webgpu#5',
+      matches: ['FATAL ERROR: Error::New napi_get_last_error_info\n 5: 0x7efbf54be1bd  [/app/dawn/linux/index.node]'],
+      ignores: ['FATAL ERROR: Error::New napi_get_last_error_info\n 5: 0x7efbf54be1bd  [/app/sqlite3/index.node]'],
     },
     {
       id: 'crash/starting-pytorch',

@@ -24,5 +24,18 @@ export const ncnn: ToolRecords = {
       matches: ['Error: Invalid GPU Device'],
       ignores: ['invalid gpu device name in the settings'],
     },
+    {
+      id: 'ncnn/device-unusable',
+      keywords: ['for NCNN upscaling to'],
+      pattern: /restart \w+ in order for NCNN upscaling to start working again/,
+      result: problem('internal', "ncnn's Vulkan device failed, and cannot be used again", {
+        rank: 'report',
+        fatal: true,
+      }),
+      advice: `Restart the program. ${smallerTiles}`,
+      source: 'chaiNNer-org/chaiNNer#1474',
+      matches: ['You may need to restart chaiNNer in order for NCNN upscaling to start working again.'],
+      ignores: ['Waiting for NCNN upscaling to start'],
+    },
   ],
 };

@@ -301,6 +301,22 @@ export const nvidiaKernel: ToolRecords = {
       ignores: ['Running nvidia-smi -L'],
     },
     {
+      id: 'nvidia-smi/failed',
+      keywords: ['nvidia-smi'],
+      pattern:
+        /(?:Command failed: |(?:Failed to|Could not|Unable to) (?:run|execute|query|read|parse|get) (?:.{0,100} )?)\S{0,100}nvidia-smi|nvidia-smi(?:\.exe)?["'`]? (?:\w+ )?(?:failed|timed out|exited with (?:code|status) [1-9])/,
+      result: problem('no-device', 'The program could not query the GPU with nvidia-smi', {
+        rank: 'fallback',
+        vague: true,
+      }),
+      advice:
+        'Run nvidia-smi yourself to see why, and reboot if the driver was just updated. A GPU with unified memory ' +
+        'has no memory figures there, so update the program. Without an NVIDIA GPU this is harmless.',
+      source: 'NVIDIA/NemoClaw#10082',
+      matches: ['Error: Command failed: nvidia-smi -q -x', 'Could not read GPU memory telemetry with nvidia-smi.'],
+      ignores: ['nvidia-smi exited with code 0'],
+    },
+    {
       id: 'nvidia-smi/no-devices',
       keywords: ['No devices were found'],
       pattern: /(?:^ *|["\]:] ?|\dZ )No devices were found\s*(?:$|")/,

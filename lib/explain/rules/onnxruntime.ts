@@ -267,12 +267,13 @@ export const onnxruntime: ToolRecords = {
     },
     {
       id: 'onnxruntime/unsupported-operator',
-      keywords: ['cannot resolve operator', 'ExecutionProvider'],
-      pattern: /cannot resolve operator '\w+' with opsets|kernel is not supported in (?!CPU)\w+ExecutionProvider/,
-      result: problem('unsupported', "The GPU back end lacks one of the model's operators"),
+      keywords: ['cannot resolve operator', 'ExecutionProvider', 'Failed to find kernel'],
+      pattern:
+        /cannot resolve operator '\w+' with opsets|kernel is not supported in (?!CPU)\w+ExecutionProvider|Failed to find kernel for \S{1,100} \(node/,
+      result: problem('unsupported', "The provider lacks one of the model's operators"),
       advice:
         'Update onnxruntime, or export the model with other operators or without quantisation. WebGPU has more ' +
-        'operators than WebGL.',
+        'operators than WebGL, and a model that was optimised for one provider needs that provider.',
       source: 'microsoft/onnxruntime#13800',
       matches: ["cannot resolve operator 'DynamicQuantizeLinear' with opsets: ai.onnx v16"],
       ignores: ['kernel is not supported in CPUExecutionProvider'],

@@ -21,6 +21,30 @@ export const opengl: ToolRecords = {
       ignores: ['Xlib:  extension "RANDR" missing on display ":99".'],
     },
     {
+      id: 'mesa/mixed-builds',
+      keywords: ['not from this Mesa build'],
+      pattern: /DRI driver not from this Mesa build/,
+      result: problem('installation', "The app's Mesa and the system's driver are of different versions", {
+        rank: 'cause',
+      }),
+      advice:
+        'Update the app and the system together, so that both have one Mesa. With Nix, take the app from the ' +
+        "system's own channel. A Flatpak or snap needs its runtime updated.",
+      source: 'NixOS/nixpkgs#264531',
+      matches: ["DRI driver not from this Mesa build ('23.1.9' vs '23.3.3')"],
+      ignores: ['DRI driver from this Mesa build'],
+    },
+    {
+      id: 'opengl/stale-program',
+      keywords: ['Program binary could not'],
+      pattern: /Program binary could not be loaded/,
+      result: problem('compilation', 'A cached shader does not fit the driver any more', { rank: 'cause' }),
+      advice: "Delete the GPUCache folder in the app's data, which goes stale when the driver is updated.",
+      source: 'logseq/logseq#11769',
+      matches: ['gl.getProgramInfoLog() Program binary could not be loaded.'],
+      ignores: ['Program binary loaded'],
+    },
+    {
       id: 'opengl/no-driver',
       keywords: [
         'MESA-LOADER',
@@ -45,6 +69,43 @@ export const opengl: ToolRecords = {
       source: 'FrodeSolheim/fs-uae#306',
       matches: ['libGL error: failed to load driver: swrast', 'libgbm.so.1: cannot open shared object file'],
       ignores: ['libGL: using driver iris'],
+    },
+    {
+      id: 'mesa/no-device',
+      keywords: ['query drm device', 'DRM_IOCTL_', 'DRI3', 'dev/dri/', 'amdgpu_device_initialize'],
+      pattern:
+        /MESA: error: Failed to query drm device|DRM_IOCTL_MODE_CREATE_DUMB failed|DRI3: Screen seems not DRI3 capable|DRI3 error: Could not get DRI3 device|\/dev\/dri\/\w{1,12}\W{0,4}(?:No such file|does not exist|not found)|amdgpu_device_initialize failed/i,
+      result: problem('no-device', "Mesa cannot open the GPU's device", { rank: 'report' }),
+      advice:
+        `Check that /dev/dri has a render node, and that the user is in the groups video and render. ${passGpuIn} ` +
+        'A remote display or a virtual machine may have no GPU, and LIBGL_ALWAYS_SOFTWARE=1 then draws on the CPU.',
+      source: "Mesa's messages",
+      matches: ['MESA: error: Failed to query drm device.', 'open /dev/dri/renderD128: No such file or directory'],
+      ignores: ['Opened /dev/dri/renderD128'],
+    },
+    {
+      id: 'mesa/work-rejected',
+      keywords: ['CS has been', 'amdgpu_cs_ctx_create', 'rejected pushbuf', 'submit batchbuffer'],
+      pattern:
+        /(?:amdgpu|radv\/amdgpu|radeon): The CS has been (?:rejected|cancelled)|amdgpu_cs_ctx_create2? failed|nouveau: kernel rejected pushbuf|Failed to submit batchbuffer/,
+      result: problem('internal', "The kernel's GPU driver refused the work, mostly after a reset", { fatal: true }),
+      advice:
+        'Restart the program, and update Mesa and the kernel. On Linux, `dmesg` has the reason. With nouveau, install ' +
+        "NVIDIA's own driver.",
+      source: "Mesa's messages",
+      matches: ['amdgpu: The CS has been rejected (-125).', 'nouveau: kernel rejected pushbuf: No such device'],
+      ignores: ['The CS has been rejected by the reviewer'],
+    },
+    {
+      id: 'mesa/buffer-format',
+      keywords: ['GBM-DRV error', 'create GBM buffer', 'create GBM device', 'gbm_bo_create', 'gbm_create_device'],
+      pattern:
+        /GBM-DRV error|Failed to create GBM (?:buffer|device)|gbm_(?:bo_create|create_device)\w{0,20}(?:\(\))? failed/i,
+      result: problem('unsupported', "The GPU's driver could not create a buffer for the display", { rank: 'report' }),
+      advice: `${updateDriver} In Electron, pass --ozone-platform=x11 or --disable-gpu-compositing.`,
+      source: "Mesa's messages",
+      matches: ['GBM-DRV error (get_bytes_per_component): Unknown or not supported format: 808530000'],
+      ignores: ['Using GBM buffers'],
     },
     {
       id: 'opengl/no-egl',
@@ -80,13 +141,14 @@ export const opengl: ToolRecords = {
         'getShaderPrecisionFormat',
         'getUniformLocation',
         "'ARRAY_BUFFER'",
-        'createShader',
+        ...['createShader', 'createProgram', 'createTexture', 'clearColor', 'drawingBufferWidth'],
+        ...['FUNC_ADD', 'VERTEX_SHADER', 'TEXTURE_2D'],
         'gl returned null',
         'A requested mode of',
         'a suitable renderer',
       ],
       pattern:
-        /(?:Error creating|(?:Failed|Unable) to (?:create|acquire|initiali[sz]e|get)|Could not (?:create|get)) (?:an? )?WebGL|WebGL2? (?:context could not be created|creation failed|is not (?:supported|available))|(?:of null \(reading|read property) '(?:getExtension|getShaderPrecisionFormat|getUniformLocation|ARRAY_BUFFER|createShader)'|\bgl returned null|Could not get context for WebGL|AllowWebgl2:false|A requested mode of "\w+" and is not supported|webgl_create_context\(\) returned error|Unable to auto-detect a suitable renderer/i,
+        /(?:Error creating|(?:Failed|Unable) to (?:create|acquire|initiali[sz]e|get)|Could not (?:create|get)) (?:an? )?WebGL(?!Texture|Buffer|Program|Framebuffer)|WebGL2? (?:context could not be created|creation failed|is not (?:supported|available))|(?:of null \(reading|read property) '(?:getExtension|getShaderPrecisionFormat|getUniformLocation|ARRAY_BUFFER|createShader|createProgram|createTexture|clearColor|drawingBufferWidth|FUNC_ADD|VERTEX_SHADER|TEXTURE_2D)'|\bgl returned null|Could not get context for WebGL|AllowWebgl2:false|A requested mode of "\w+" and is not supported|webgl_create_context\(\) returned error|Unable to auto-detect a suitable renderer/i,
       result: problem('no-device', 'No WebGL context could be created', { rank: 'report' }),
       advice: webglNeeds,
       source: 'uber-web/ocular#436',
@@ -113,6 +175,18 @@ export const opengl: ToolRecords = {
       ignores: ['2 active WebGL contexts'],
     },
     {
+      id: 'webgl/no-resource',
+      keywords: ['Unable to create WebGL'],
+      pattern: /Unable to create WebGL(?:Texture|Buffer|Program|Framebuffer)/,
+      result: problem('internal', 'WebGL could not create an object, mostly because its context was lost', {
+        rank: 'report',
+      }),
+      advice: 'Dispose of the tensors and textures that are done with, use a smaller input, and reload the page.',
+      source: 'ml5js/ml5-website-v01#106',
+      matches: ['Error: Unable to create WebGLTexture.'],
+      ignores: ['Unable to create WebGL context'],
+    },
+    {
       id: 'webgl/texture-too-large',
       keywords: ['for your GPU', 'greater than WebGL maximum'],
       pattern: /larger than maximum size of \d+ for your GPU|greater than WebGL maximum/,
@@ -134,23 +208,37 @@ export const opengl: ToolRecords = {
     },
     {
       id: 'webgl/shader',
-      keywords: ['fragment shader', 'vertex shader', 'WebGLProgram: Shader Error', 'WebGLShader: Shader could'],
+      keywords: [
+        'fragment shader',
+        'vertex shader',
+        'WebGLProgram: Shader Error',
+        'WebGLShader: Shader could',
+        'not initialize shader',
+        'no valid shader program',
+      ],
       pattern:
-        /(?:Error compiling|Failed to compile) (?:fragment|vertex) shader|(?:Vertex|Fragment) shader failed to compile|Failed to link vertex and fragment shaders|WebGLProgram: shader error|WebGLShader: Shader couldn't compile/i,
+        /(?:Error compiling|Failed to compile) (?:fragment|vertex) shader|(?:Vertex|Fragment) shader failed to compile|Failed to link vertex and fragment shaders|WebGLProgram: shader error|WebGLShader: Shader couldn't compile|Could not initialize shader|no valid shader program in use/i,
       result: problem('compilation', 'A WebGL shader did not compile or link'),
       advice:
         "Read the compiler's message that follows. In gpu.js, check the kernel's arguments and that it uses only the " +
-        'supported part of JavaScript. Otherwise update the library and the driver, or use another back end.',
+        'supported part of JavaScript. In an Electron app, delete the GPUCache folder in its data. Otherwise update the library and the driver, or use another back end.',
       source: 'gpujs/gpu.js#682',
       matches: ["Error: Error compiling fragment shader: ERROR: 0:501: 'user_aSize' : undeclared identifier"],
       ignores: ['Compiled fragment shader'],
     },
     {
       id: 'headless-gl/no-prebuilt-addon',
-      keywords: ['No prebuilt binaries found', 'gyp ERR!', 'prebuild-install', 'webgl.node', 'angle/src'],
+      keywords: [
+        'No prebuilt binaries found',
+        'gyp ERR!',
+        'prebuild-install',
+        'webgl.node',
+        'angle/src',
+        'LoadLibrary failed',
+      ],
       pattern:
-        /No prebuilt binaries found \(target|gyp ERR! |ERR! command .{0,40}prebuild-install|error command .{0,40}prebuild-install|webgl\.node: (?:undefined symbol|invalid ELF)|angle\/src\/\S{1,200} error: /,
-      context: /node_modules[\\/]gl(?![\w.-])|No package 'xi' found|\.\.\/angle\/src\//,
+        /No prebuilt binaries found \(target|gyp ERR! |ERR! command .{0,40}prebuild-install|error command .{0,40}prebuild-install|webgl\.node: (?:undefined symbol|invalid ELF)|angle\/src\/\S{1,200} error: |exit status [1-9]\d* while in angle\/src|LoadLibrary failed/,
+      context: /node_modules[\\/]gl(?![\w.-])|No package 'xi' found|\.\.\/angle\/src\/|angle\/src\/angle\.gyp/,
       result: problem('installation', "headless-gl's addon does not fit this system, and must be compiled", {
         rank: 'report',
       }),
@@ -164,6 +252,17 @@ export const opengl: ToolRecords = {
         'npm ERR! path /app/node_modules/gl\nnpm ERR! prebuild-install warn install No prebuilt binaries found (target=20.10.0)',
       ],
       ignores: ['npm ERR! path /app/node_modules/sqlite3\nnpm ERR! gyp ERR! build error'],
+    },
+    {
+      id: 'opengl/too-old',
+      keywords: ['Missing GL version', 'error: GLSL', 'OpenGL version'],
+      pattern:
+        /Missing GL version|error: GLSL [\d.]{1,5}(?: ES)? is not supported|OpenGL version (?:[\d.]{1,5} )?(?:is )?too old/i,
+      result: problem('unsupported', "The driver's OpenGL is older than the program needs", { rank: 'report' }),
+      advice: `${updateDriver} A remote desktop or a virtual machine often has an old OpenGL. On Linux, LIBGL_ALWAYS_SOFTWARE=1 gives a recent one on the CPU.`,
+      source: 'Mesa and GLEW',
+      matches: ['Error: Missing GL version', '0:1(10): error: GLSL 3.30 is not supported.'],
+      ignores: ['OpenGL version 4.6 is required for this effect'],
     },
     {
       id: 'opengl/call-failed',

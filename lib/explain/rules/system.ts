@@ -154,9 +154,38 @@ export const system: ToolRecords = {
       ignores: ["Error: Cannot find module '@img/sharp-win32-x64'"],
     },
     {
+      id: 'system/gpu-addon-other-node',
+      keywords: ['different Node.js version', 'did not self-register', 'locate the bindings file'],
+      pattern:
+        /compiled against a different Node\.js version|Module did not self-register|Could not locate the bindings file/,
+      context: /(?:webgl|opencl|webcl|nodegl|dawn|webgpu|vulkan|cuda|glfw)[\w.-]{0,30}\.node\b/i,
+      result: problem('installation', "A GPU package's addon is not built for this Node or Electron", cause),
+      advice:
+        'Run `npm rebuild`, or `npx @electron/rebuild` for Electron, with install scripts allowed. If it does not ' +
+        'compile, use a Node version that the package supports. Some addons load in the main thread only.',
+      source: 'stackgl/headless-gl',
+      matches: [
+        "Error: The module '/app/node_modules/gl/build/Release/webgl.node'\nwas compiled against a different Node.js version",
+        'Error: Could not locate the bindings file. Tried:\n → /app/node_modules/gl/build/webgl.node',
+      ],
+      ignores: ["Error: Module did not self-register: '/app/node_modules/canvas/build/Release/canvas.node'."],
+    },
+    {
+      id: 'system/dylib-of-gpu-build',
+      keywords: ['Library not loaded'],
+      pattern:
+        /Library not loaded: \S{0,300}?(?<file>lib(?:ggml-(?:metal|vulkan)|MoltenVK|vulkan|mlx|webgpu_dawn)[\w.]{0,12}\.dylib)/,
+      result: missingLibrary(),
+      advice: 'Ship the library beside the program that needs it, outside app.asar, or reinstall the package.',
+      source: 'ggml-org/whisper.cpp',
+      matches: ['dyld[812]: Library not loaded: @rpath/libggml-metal.dylib'],
+      ignores: ['dyld[812]: Library not loaded: @rpath/libvips.42.dylib'],
+    },
+    {
       id: 'system/gpu-addon-not-built',
-      keywords: ['gyp ERR!', 'ERR! OMG'],
-      pattern: /gyp ERR! (?:build|configure) error|ERR! OMG /,
+      keywords: ['gyp ERR!', 'ERR! OMG', 'ld returned 1', 'error LNK', 'error MSB', 'CUSTOMBUILD'],
+      pattern:
+        /gyp ERR! (?:build|configure) error|ERR! OMG |error: ld returned 1|error (?:LNK|MSB)\d{4}|CUSTOMBUILD : (?:FATAL )?error/,
       context:
         /(?:node_modules[\\/]|obj\.target\/)(?:@[\w.-]+[\\/])?[\w.-]{0,40}(?:cuda|opencl|webcl|vulkan|webgpu|webgl|glfw|-gpu)/i,
       result: problem('compilation', "A GPU package's addon did not compile", { rank: 'exit' }),

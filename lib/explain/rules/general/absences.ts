@@ -83,7 +83,7 @@ export const absences: readonly RuleRecord[] = [
   noUseOf(
     'no-video-acceleration',
     [
-      ...['QSV', 'Quick Sync', 'VA-API', 'NVENC', 'NVDEC', 'RKMPP', 'AMF', 'VideoToolbox'],
+      ...['QSV', 'Quick Sync', 'VA-API', 'NVENC', 'NVDEC', 'RKMPP', 'AMF', 'VideoToolbox', 'hwaccel'],
       ...pairs(
         ['hardware', 'hardware accelerated', 'GPU'],
         ['encoder', 'decoder', 'encoding', 'decoding', 'transcoding'],
@@ -112,7 +112,7 @@ export const absences: readonly RuleRecord[] = [
   noUseOf(
     'no-gpu',
     [
-      ...['GPU', 'graphics card', 'graphics adapter', 'hardware acceleration', 'XPU', 'DirectML', 'DML'],
+      ...['GPU', 'graphics card', 'graphics adapter', 'hardware acceleration', 'XPU', 'DirectML', 'DML', 'TensorRT'],
       ...pairs(['NVIDIA', 'AMD', 'Intel', 'CUDA', 'HIP'], ['GPU']),
       ...['NVIDIA driver', 'NVIDIA device', 'ROCm', 'HIP SDK', 'SYCL', 'graphics device', 'graphics driver', '显卡'],
     ],
@@ -138,7 +138,7 @@ export const absences: readonly RuleRecord[] = [
       [
         /\bNo CUDA(?:[ -](?:devices?|runtime|driver|compatible|enabled|capable|GPUs?)){0,2} (?:(?:is|was|were) )?(?:detected|found|available|support)\b/,
         /\bCUDA['"`]? (?:(?:is|was) not (?:available|enabled|installed|supported|detected)|(?:is )?unavailable|not (?:enabled|available|detected|installed)|(?:was )?requested,? but|failed to (?:load|start|initiali[sz]e))\b/,
-        /\bCUDA (?:runtime|toolkit|driver|backend|(?:execution )?provider|libraries|EP|support) (?:(?:is|was|are|were) )?(?:not (?:found|available|detected|installed)|unavailable|missing|failed to (?:load|start|initiali[sz]e)|init(?:iali[sz]ation)? failed)\b/,
+        /\bCUDA (?:runtime|toolkit|driver|backend|(?:execution )?provider|libraries|EP|support) (?:(?:is|was|are|were) )?(?:not (?:found|available|detected|installed)|unavailable|missing|(?:did not|could not be) load(?:ed)?|failed to (?:load|start|initiali[sz]e)|init(?:iali[sz]ation)? failed)\b/,
         /\b(?:without CUDA support|CUDA init(?:iali[sz]ation)? failed|(?:failed to|unable to|could not|cannot) (?:initiali[sz]e|enable) CUDA)\b/,
         /CUDA ?不可用/,
       ].map(({ source }) => source),

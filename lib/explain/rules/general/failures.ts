@@ -5,6 +5,8 @@ import { updateDriver } from '../shared';
 import { GPU, GPU_NAMES, SOURCE, WORK } from './subjects';
 import { ENDS, NOT_A_NOTE, pairs, report } from './wordings';
 
+const EASTERN_FAILED = ['失败', '失敗', '실패'];
+
 const unexplained = (title: string): ProblemResult =>
   problem('unknown', `${title} failed, for a reason that is not known here`, { rank: 'exit', vague: true });
 const onlyClue = `The rest of the message is the only clue to the cause. Update the package that uses it. ${updateDriver}`;
@@ -111,20 +113,25 @@ export const failures: readonly RuleRecord[] = [
   },
   {
     id: 'general/gpu-failed',
-    keywords: ['failed', 'failure'],
+    keywords: ['failed', 'failure', ...EASTERN_FAILED],
     alsoKeywords: GPU_NAMES,
     pattern: report(
       [
         `${GPU}${WORK}{1,3} (?:has )?(?:failed|failure)\\b(?!: \\d+,|s)`,
         `\\b(?:inference|transcription|embedding|render(?:ing)?|load(?:ing)?|run) (?:failed (?:on|with) (?:the )?${anyOf(GPU_NAMES)}${ENDS}|(?:on|with) (?:the )?${anyOf(GPU_NAMES)} failed)`,
         `\\bfailed to (?:load|initiali[sz]e|create|run|start) (?:[\\w-]{1,20} ){1,3}(?:on|with|using) (?:the )?${anyOf(GPU_NAMES)}${WORK}?${ENDS}`,
+        `${GPU} ?[^!-~]{1,10}${anyOf(EASTERN_FAILED)}`,
       ],
       NOT_A_NOTE,
     ),
     result: unexplained('Work on the GPU'),
     advice: `${onlyClue} Try a smaller model or input.`,
     source: SOURCE,
-    matches: ['GPU transcription failed: the server closed the connection', 'Model load failed on Vulkan'],
+    matches: [
+      'GPU transcription failed: the server closed the connection',
+      'Model load failed on Vulkan',
+      'GPU 推理失败',
+    ],
     ignores: ['GPU metrics export failed', 'gpu-inference failed'],
   },
 ];

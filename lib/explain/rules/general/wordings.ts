@@ -53,7 +53,19 @@ const FITTING = [
   ...['compatible', 'supported', 'suitable', 'usable', 'valid', 'available', 'physical', 'discrete', 'dedicated'],
   ...['allocatable', 'capable', 'working', 'matching', 'eligible'],
 ];
-const START = ['init', 'initialization', 'initialisation', 'detection', 'probe', 'setup', 'startup', 'creation'];
+const START = [
+  'init',
+  'initialization',
+  'initialisation',
+  'detection',
+  'probe',
+  'setup',
+  'startup',
+  'creation',
+  'test',
+  'check',
+  'validation',
+];
 
 const BEFORE = [
   ...pairs(CANNOT, USE),
@@ -72,16 +84,19 @@ const AFTER = [
 ];
 /** The reason follows. */
 const UNMET = ['requested', 'required', 'selected', 'detected'].flatMap((word) => [`${word} but`, `${word}, but`]);
-// Chinese and Japanese, which have no spaces.
+// Chinese, Japanese and Korean.
 const EASTERN_BEFORE = ['未检测到', '没有检测到', '未找到', '找不到', '不支持', '无法使用', '无法初始化'];
 const EASTERN_AFTER = [
   '不可用',
   '初始化失败',
   '加载失败',
+  '不支持',
   '見つかりません',
   '利用できません',
   '使用できません',
   'できません',
+  '찾을 수 없',
+  '사용할 수 없',
 ];
 
 const ADJECTIVES = `(?:${anyOf(['an?', 'the', 'any', 'your', 'shared', 'offscreen', 'headless', 'native', 'default', ...FITTING])} ){0,3}`;
@@ -97,7 +112,7 @@ export function unavailable(names: readonly string[]): Wordings {
     sources: [
       `\\bno (?:${anyOf(FITTING)} ){0,2}${name} (?:(?:was|were|is|are|could be|can be) )?${anyOf(PRESENT)}${ENDS}`,
       `\\b(?:no ${anyOf(FITTING)}|${anyOf(BEFORE)}${INITIALISE}) ${ADJECTIVES}${name}${ENDS}`,
-      `(?<![\\w/.-])${name}:? (?:(?:is|was|are|were) )?(?:${anyOf(AFTER)}${INITIALISE}(?:(?<=to|after|because)\\b|${ENDS})|${anyOf(UNMET)} .{0,60}\\b(?:no|not|unavailable|failed|missing)\\b)`,
+      `(?<![\\w/.-]|\\w:)${name}:? (?:(?:is|was|are|were) )?(?:${anyOf(AFTER)}${INITIALISE}(?:(?<=to|after|because)\\b|${ENDS})|${anyOf(UNMET)} .{0,60}\\b(?:no|not|unavailable|failed|missing)\\b)`,
       `${anyOf(EASTERN_BEFORE)}[^ -~]{0,4} ?${anyName(names)}`,
       `${anyName(names)} ?[^ -~]{0,14}${anyOf(EASTERN_AFTER)}`,
     ],
