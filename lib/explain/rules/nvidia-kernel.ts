@@ -304,7 +304,7 @@ export const nvidiaKernel: ToolRecords = {
       id: 'nvidia-smi/failed',
       keywords: ['nvidia-smi'],
       pattern:
-        /(?:Command failed: |(?:Failed to|Could not|Unable to) (?:run|execute|query|read|parse|get) (?:.{0,100} )?)\S{0,100}nvidia-smi|nvidia-smi(?:\.exe)?["'`]? (?:\w+ )?(?:failed|timed out|exited with (?:code|status) [1-9])/,
+        /(?:Command failed: |(?:Failed to|Could not|Unable to) (?:run|execute|query|read|parse|get) (?:.{0,100} )?)\S{0,100}nvidia-smi|nvidia-smi(?:\.exe)?["'`]? (?:\w+ )?(?:failed(?!: \d+,)|timed out|exited with (?:code|status) [1-9])/,
       result: problem('no-device', 'The program could not query the GPU with nvidia-smi', {
         rank: 'fallback',
         vague: true,

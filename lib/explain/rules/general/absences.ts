@@ -18,6 +18,7 @@ function noUseOf(id: string, names: readonly string[], title: string, advice: st
     ignores: [
       `level=debug msg="${matches[0]}"`,
       `Failed to load ${names[0]} settings`,
+      `manifest for app:${names[0]} not found`,
       `The CPU is used if ${names[0]} is not available`,
       `  ✓ reports ${names[0]} unavailable`,
       `{"prompt":"help, ${names[0]} not detected"}`,

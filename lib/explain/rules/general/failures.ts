@@ -5,6 +5,21 @@ import { updateDriver } from '../shared';
 import { GPU, GPU_NAMES, SOURCE, WORK } from './subjects';
 import { ENDS, NOT_A_NOTE, pairs, report } from './wordings';
 
+// Inference, acceleration, starting, rendering, running and detection, and then failure, in Chinese, Japanese and Korean.
+const EASTERN_WORK = [
+  '推理',
+  '推論',
+  '加速',
+  '启动',
+  '起動',
+  '初期化',
+  '渲染',
+  '运行',
+  '実行',
+  '检测',
+  '실행',
+  '초기화',
+];
 const EASTERN_FAILED = ['失败', '失敗', '실패'];
 
 const unexplained = (title: string): ProblemResult =>
@@ -120,7 +135,7 @@ export const failures: readonly RuleRecord[] = [
         `${GPU}${WORK}{1,3} (?:has )?(?:failed|failure)\\b(?!: \\d+,|s)`,
         `\\b(?:inference|transcription|embedding|render(?:ing)?|load(?:ing)?|run) (?:failed (?:on|with) (?:the )?${anyOf(GPU_NAMES)}${ENDS}|(?:on|with) (?:the )?${anyOf(GPU_NAMES)} failed)`,
         `\\bfailed to (?:load|initiali[sz]e|create|run|start) (?:[\\w-]{1,20} ){1,3}(?:on|with|using) (?:the )?${anyOf(GPU_NAMES)}${WORK}?${ENDS}`,
-        `${GPU} ?[^!-~]{1,10}${anyOf(EASTERN_FAILED)}`,
+        `${GPU} ?${anyOf(EASTERN_WORK)}[^!-~]{0,6}${anyOf(EASTERN_FAILED)}`,
       ],
       NOT_A_NOTE,
     ),
@@ -132,6 +147,6 @@ export const failures: readonly RuleRecord[] = [
       'Model load failed on Vulkan',
       'GPU 推理失败',
     ],
-    ignores: ['GPU metrics export failed', 'gpu-inference failed'],
+    ignores: ['GPU metrics export failed', 'gpu-inference failed', 'bare metal server failed', 'GPU 订单支付失败'],
   },
 ];

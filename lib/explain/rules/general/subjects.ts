@@ -17,7 +17,7 @@ export const GPU_NAMES = [
   'NVIDIA',
   'XPU',
 ];
-export const GPU = `(?<![\\w./\\\\=-])${anyOf(GPU_NAMES)}`;
+export const GPU = `(?<![\\w./\\\\=-]|bare )${anyOf(GPU_NAMES)}`;
 /** What a program does on a GPU, or the part of it that does so. */
 export const WORK = `(?: ${anyOf([
   ...['back ?end', 'provider', 'server', 'runtime', 'engine', 'binary', 'addon', 'driver', 'device', 'mode', 'session'],

@@ -53,19 +53,7 @@ const FITTING = [
   ...['compatible', 'supported', 'suitable', 'usable', 'valid', 'available', 'physical', 'discrete', 'dedicated'],
   ...['allocatable', 'capable', 'working', 'matching', 'eligible'],
 ];
-const START = [
-  'init',
-  'initialization',
-  'initialisation',
-  'detection',
-  'probe',
-  'setup',
-  'startup',
-  'creation',
-  'test',
-  'check',
-  'validation',
-];
+const START = ['init', 'initialization', 'initialisation', 'detection', 'probe', 'setup', 'startup', 'creation'];
 
 const BEFORE = [
   ...pairs(CANNOT, USE),
@@ -112,7 +100,7 @@ export function unavailable(names: readonly string[]): Wordings {
     sources: [
       `\\bno (?:${anyOf(FITTING)} ){0,2}${name} (?:(?:was|were|is|are|could be|can be) )?${anyOf(PRESENT)}${ENDS}`,
       `\\b(?:no ${anyOf(FITTING)}|${anyOf(BEFORE)}${INITIALISE}) ${ADJECTIVES}${name}${ENDS}`,
-      `(?<![\\w/.-]|\\w:)${name}:? (?:(?:is|was|are|were) )?(?:${anyOf(AFTER)}${INITIALISE}(?:(?<=to|after|because)\\b|${ENDS})|${anyOf(UNMET)} .{0,60}\\b(?:no|not|unavailable|failed|missing)\\b)`,
+      `(?<![\\w/.-]|\\w:|bare )${name}:? (?:(?:is|was|are|were) )?(?:${anyOf(AFTER)}${INITIALISE}(?:(?<=to|after|because)\\b|${ENDS})|${anyOf(UNMET)} .{0,60}\\b(?:no|not|unavailable|failed|missing)\\b)`,
       `${anyOf(EASTERN_BEFORE)}[^ -~]{0,4} ?${anyName(names)}`,
       `${anyName(names)} ?[^ -~]{0,14}${anyOf(EASTERN_AFTER)}`,
     ],
