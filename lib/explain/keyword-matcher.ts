@@ -119,14 +119,22 @@ export class KeywordMatcher<Value> {
     return false;
   }
 
-  /** The values of the keywords of the last scan, each once. */
-  values(): Value[] {
+  /** The values of the keywords of the last scan that pass a test, each once. */
+  values(test: (value: Value) => boolean): Value[] {
     const found: Value[] = [];
     for (let hit = 0; hit < this.#hits; hit++) {
       for (const value of this.#keywords.values[this.#states[hit] as number] ?? [])
-        if (!found.includes(value)) found.push(value);
+        if (test(value) && !found.includes(value)) found.push(value);
     }
     return found;
+  }
+
+  /** Whether a keyword of the last scan has this value. */
+  has(value: Value): boolean {
+    for (let hit = 0; hit < this.#hits; hit++) {
+      if (this.#keywords.values[this.#states[hit] as number]?.includes(value)) return true;
+    }
+    return false;
   }
 
   #load(text: string): void {

@@ -100,11 +100,12 @@ function refersToLibrary(matcher: KeywordMatcher<number>, line: string): boolean
   });
 }
 
-/** The rules that have all the keywords they need among these values. */
-function rulesWith(values: readonly number[]): ToolRule[] {
+/** The rules that found all the keywords they need in the last scan. */
+function rulesFound(matcher: KeywordMatcher<number>): ToolRule[] {
   const rules = allRules();
-  return values
-    .filter((index) => index >= 0 && (!rules[index]?.rule.alsoKeywords || values.includes(alsoOf(index))))
+  return matcher
+    .values((index) => index >= 0)
+    .filter((index) => !rules[index]?.rule.alsoKeywords || matcher.has(alsoOf(index)))
     .sort((a, b) => a - b)
     .map((index) => rules[index] as ToolRule);
 }
@@ -127,7 +128,7 @@ export const createPrefilter: PrefilterFactory = (libraryGiven) => {
     const missingLibraries = (flags & LOAD_FAILURE) !== 0 || (flags & (FILE | ABSENT)) === (FILE | ABSENT);
     if (!statuses && !missingLibraries && !(flags & RULE)) return undefined;
 
-    const rules = flags & RULE ? rulesWith(matcher.values()) : [];
+    const rules = flags & RULE ? rulesFound(matcher) : [];
     return statuses || missingLibraries || rules.length > 0 ? { statuses, missingLibraries, rules } : undefined;
   };
 };

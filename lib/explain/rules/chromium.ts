@@ -73,14 +73,13 @@ export const chromium: ToolRecords = {
     },
     {
       id: 'chromium/gpu-reset',
-      keywords: ['context lost via', "drivers can't recover", 'GPU watchdog', 'GPU process hung'],
-      pattern:
-        /context lost via (?:ARB|EXT|Skia)|some drivers can't recover from errors|The GPU process hung|GPU watchdog time(?:d )?out/i,
+      keywords: ['context lost via', 'GPU watchdog', 'GPU process hung'],
+      pattern: /context lost via (?:ARB|EXT)|The GPU process hung|GPU watchdog time(?:d )?out/i,
       result: problem('internal', 'The GPU hung or was reset under Chromium', { rank: 'cause' }),
       advice: `${updateDriver} Give the GPU less work at a time, or try another back end (--use-angle=gl, d3d11 or vulkan).`,
       source: 'FreeTubeApp/FreeTube#7095',
       matches: ['SharedContextState context lost via ARB/EXT_robustness. Reset status = GL_UNKNOWN_CONTEXT_RESET_KHR'],
-      ignores: ['GPU watchdog started'],
+      ignores: ['GPU watchdog started', "Exiting GPU process because some drivers can't recover from errors."],
     },
     {
       id: 'chromium/gpu-access-off',
@@ -100,12 +99,12 @@ export const chromium: ToolRecords = {
       id: 'chromium/gpu-process-crashed',
       keywords: ['GPU process', 'GPU state invalid', "type: 'GPU'"],
       pattern:
-        /GPU process (?:exited unexpectedly|(?:has )?crash(?:ed|es))(?!: exit_code=(?:0|15)\b)|GPU process gone|GPU-process-crashed\W{0,3}(?:killed|true|false|\{)|GPU state invalid after|type["': ]{1,4}GPU["',\s]{1,20}reason\W{1,4}(?:crashed|abnormal-exit|launch-failed|oom)/i,
+        /GPU process (?:exited unexpectedly|(?:has )?crash(?:ed|es))(?!: exit_code=(?:0|15)\b)|GPU process gone|GPU-process-crashed\W{0,3}(?:killed|true|false|\{)|GPU state invalid after|type["':= ]{1,4}GPU["',\s]{1,20}reason\W{1,4}(?:crashed|abnormal-exit|launch-failed|oom)/i,
       multiline: true,
       result: problem('internal', "Chromium's GPU process crashed", { rank: 'consequence' }),
       advice: `${updateDriver} Update Electron or the browser, and delete the GPUCache folder in the app's data. ${sandbox} If it happens with video, pass --disable-accelerated-video-decode.`,
       source: 'electron/electron#34366',
-      matches: ['GPU process exited unexpectedly: exit_code=134'],
+      matches: ['GPU process exited unexpectedly: exit_code=134', 'child-process-gone: type=GPU reason=crashed'],
       ignores: ['GPU process exited unexpectedly: exit_code=15', 'The GPU process exited normally.'],
     },
     {
@@ -162,7 +161,8 @@ export const chromium: ToolRecords = {
     {
       id: 'chromium/gpu-start',
       keywords: ['Exiting GPU process', 'ContextResult::kFatalFailure'],
-      pattern: /Exiting GPU process due to errors during initialization|ContextResult::kFatalFailure/,
+      pattern:
+        /Exiting GPU process (?:due to errors during initialization|because some drivers)|ContextResult::kFatalFailure/,
       result: problem('no-device', 'Chromium could not use the GPU, and draws in software', { rank: 'fallback' }),
       advice:
         `${updateDriver} Try another back end (--use-angle=gl, vulkan or swiftshader). Where nothing needs the GPU ` +

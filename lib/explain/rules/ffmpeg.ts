@@ -359,9 +359,21 @@ export const ffmpeg: ToolRecords = {
     },
     {
       id: 'ffmpeg/hardware-failed',
-      keywords: ['nvenc', 'cuvid', 'qsv', 'vaapi', 'amf', 'videotoolbox', 'rkmpp', 'v4l2m2m', 'AVHW'],
+      keywords: [
+        'nvenc',
+        'cuvid',
+        'qsv',
+        'vaapi',
+        'amf',
+        'videotoolbox',
+        'rkmpp',
+        'v4l2m2m',
+        'h264_omx',
+        'mmal',
+        'AVHW',
+      ],
       pattern:
-        /\[(?:[\w#:/]+_(?:nvenc|cuvid|qsv|vaapi|amf|videotoolbox|rkmpp|v4l2m2m)\w{0,4}|AVHW(?:Device|Frames)Context)(?: @ [^\]]{1,24})?\] .{0,120}(?:\b(?:[Ee]rror|[Ff]ailed|Could not|Cannot|Invalid|Unable to)\b|is unsupported|not supported)/,
+        /\[(?:[\w#:/]+_(?:nvenc|cuvid|qsv|vaapi|amf|videotoolbox|rkmpp|v4l2m2m|(?<=h264_)omx|mmal)\w{0,4}|AVHW(?:Device|Frames)Context)(?: @ [^\]]{1,24})?\] .{0,120}(?:\b(?:[Ee]rr(?:or)?|[Ff]ailed|Could not|Cannot|Invalid|Unable to)\b|is unsupported|not supported)/,
       result: problem('unknown', "ffmpeg's hardware codec or device failed", { rank: 'exit', vague: true }),
       advice: `Check that the GPU supports this codec, size and bit depth, and update its driver and ffmpeg. ${renderNode}`,
       source: 'ClassicOldSong/Apollo#1231',

@@ -22,7 +22,7 @@ const LIBRARIES = [
 
 const ADDONS = ['dawn', 'webgpu', 'webgl', 'nodegl', 'opencl', 'vulkan', 'cuda'];
 
-const FAULT_KEYWORDS = ['fault', 'general protection', '0x'];
+const FAULT_KEYWORDS = ['fault module', 'faulting module', 'segfault', 'general protection', 'exception', '0x0', '0x7'];
 const crashNearby =
   /\b(?:seg)?fault|crash|exception|general protection|SIG(?:SEGV|BUS|ABRT)|core dump|dumped core|stack trace/i;
 
@@ -33,8 +33,8 @@ const faultIn = (files: readonly string[]) =>
       /Fault(?:ing)? module(?: name)?: /,
       /(?:segfault at|general protection).{0,120} in /,
       /(?:Exception thrown|Unhandled exception) at 0x\w+ \(/,
-      /#0 +0x\w+ .{0,200}[(/]/,
-      /^ *0 {2,}(?=\S+\s+0x\w)/,
+      /#0 +0x[07]\w+ .{0,200}[(/]/,
+      /^ *0 {2,}(?=\S+\s+0x[07])/,
     ])}(?:lib)?${anyOf(files.map((file) => file.replace('.', '\\.')))}`,
     'i',
   );
@@ -64,8 +64,9 @@ export const nativeCrashes: ToolRecords = {
     },
     {
       id: 'crash/in-gpu-library',
-      keywords: LIBRARIES,
-      alsoKeywords: FAULT_KEYWORDS,
+      // Healthy logs name these libraries in every line.
+      keywords: FAULT_KEYWORDS,
+      alsoKeywords: LIBRARIES,
       pattern: faultIn(LIBRARIES),
       context: crashNearby,
       result: problem('internal', 'The process crashed inside a GPU library', { fatal: true, rank: 'report' }),
@@ -78,9 +79,7 @@ export const nativeCrashes: ToolRecords = {
       id: 'crash/in-gpu-addon',
       keywords: ['.node'],
       alsoKeywords: ADDONS,
-      pattern: new RegExp(
-        `^\\s*(?:#?\\d+:? +|/).{0,400}[\\\\/.-]${anyOf(ADDONS)}[\\w\\\\/.-]{0,60}\\.node(?:\\]|\\(|\\)| +0x)`,
-      ),
+      pattern: new RegExp(`[\\\\/.-]${anyOf(ADDONS)}[\\w\\\\/.-]{0,60}\\.node(?:\\]|\\(|\\)| +0x)`),
       context: /FATAL ERROR|node::Abort|SIG(?:SEGV|BUS|ABRT)|Segmentation fault|core dump/i,
       result: problem('internal', "The process crashed in a call to a GPU package's addon", {
         fatal: true,

@@ -131,15 +131,21 @@ export const absences: readonly RuleRecord[] = [
   {
     id: 'general/no-cuda',
     keywords: [
-      ...pairs(['CUDA'], ['is', 'was', 'not', 'unavailable', 'support', 'init', 'requested', 'failed to', '不可用']),
-      ...pairs(['CUDA'], ['runtime', 'toolkit', 'driver', 'backend', 'provider', 'execution', 'libraries', 'EP']),
+      ...pairs(
+        ['CUDA'],
+        ['is', 'was', 'not', 'unavailable', 'support', 'init failed', 'initiali', 'requested', 'failed to', '不可用'],
+      ),
+      ...pairs(
+        ['CUDA'],
+        ['runtime', 'toolkit', 'driver', 'backend', 'provider', 'execution', 'libraries', 'kernels', 'EP'],
+      ),
       ...['No CUDA', 'initialize CUDA', 'initialise CUDA', 'enable CUDA'],
     ],
     pattern: report(
       [
         /\bNo CUDA(?:[ -](?:devices?|runtime|driver|compatible|enabled|capable|GPUs?)){0,2} (?:(?:is|was|were) )?(?:detected|found|available|support)\b/,
         /\bCUDA['"`]? (?:(?:is|was) not (?:available|enabled|installed|supported|detected)|(?:is )?unavailable|not (?:enabled|available|detected|installed)|(?:was )?requested,? but|failed to (?:load|start|initiali[sz]e))\b/,
-        /\bCUDA (?:runtime|toolkit|driver|backend|(?:execution )?provider|libraries|EP|support) (?:(?:is|was|are|were) )?(?:not (?:found|available|detected|installed)|unavailable|missing|(?:did not|could not be) load(?:ed)?|failed to (?:load|start|initiali[sz]e)|init(?:iali[sz]ation)? failed)\b/,
+        /\bCUDA (?:runtime|toolkit|driver|backend|(?:execution )?provider|libraries|kernels|EP|support) (?:(?:is|was|are|were) )?(?:not (?:found|available|detected|installed)|unavailable|missing|(?:did not|could not be) load(?:ed)?|failed to (?:load|start|initiali[sz]e)|init(?:iali[sz]ation)? failed)\b/,
         /\b(?:without CUDA support|CUDA init(?:iali[sz]ation)? failed|(?:failed to|unable to|could not|cannot) (?:initiali[sz]e|enable) CUDA)\b/,
         /CUDA ?不可用/,
       ].map(({ source }) => source),

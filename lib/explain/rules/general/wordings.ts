@@ -31,7 +31,7 @@ export const NOT_A_NOTE = /(?<!\b(?:info|debug|trace|verbose)\b.{0,200})/.source
 
 const JOINING = [
   ...['on', 'in', 'for', 'at', 'with', 'by', 'and', 'but', 'so', 'or', 'to', 'from', 'via', 'as', 'inside', 'within'],
-  ...['because', 'due', 'since', 'after', 'during', 'while', 'through', 'under', 'that', 'which', 'please'],
+  ...['because', 'due', 'since', 'after', 'during', 'while', 'through', 'under', 'that', 'which', 'whose', 'please'],
   ...['using', 'falling', 'error', 'null', 'found', 'available', 'detected'],
 ];
 
@@ -51,7 +51,7 @@ const USABLE = [
 ];
 const FITTING = [
   ...['compatible', 'supported', 'suitable', 'usable', 'valid', 'available', 'physical', 'discrete', 'dedicated'],
-  ...['allocatable', 'capable', 'working', 'matching', 'eligible'],
+  ...['allocatable', 'capable', 'working', 'matching', 'eligible', 'real'],
 ];
 const START = ['init', 'initialization', 'initialisation', 'detection', 'probe', 'setup', 'startup', 'creation'];
 
@@ -87,7 +87,7 @@ const EASTERN_AFTER = [
   '사용할 수 없',
 ];
 
-const ADJECTIVES = `(?:${anyOf(['an?', 'the', 'any', 'your', 'shared', 'offscreen', 'headless', 'native', 'default', ...FITTING])} ){0,3}`;
+const ADJECTIVES = `(?:${anyOf(['an?', 'the', 'any', 'your', 'shared', 'offscreen', 'headless', 'native', 'default', 'Linux', ...FITTING])} ){0,3}`;
 const NOUNS =
   /(?:[ -](?:#?\d[\d.]{0,4}|ES|core|capable|compatible|enabled|physical|GPUs?|devices?|adapters?|drivers?|back ?end|support|context|execution|provider|EP|acceleration|runtime|instance|renderer|rendering|passthrough|mode|hardware|display|window|session|platforms?)){0,4}/
     .source;
