@@ -50,7 +50,7 @@ export const chromium: ToolRecords = {
     {
       id: 'chromium/gpu-process-dll',
       keywords: ['GPU process exited'],
-      pattern: /GPU process exited unexpectedly: exit_code=(?:-1073741515|3221225781)/,
+      pattern: /GPU process exited unexpectedly: exit_code=(?:-1073741515|3221225781)/i,
       result: problem('installation', "Chromium's GPU process could not load a DLL", { rank: 'cause' }),
       advice:
         `Its sandbox usually may not read the app's folder. ${sandbox} Otherwise a file of the app is missing, so ` +
@@ -111,7 +111,7 @@ export const chromium: ToolRecords = {
       id: 'chromium/gpu-process-unusable',
       keywords: ["GPU process isn't usable", 'UnusableGpuProcess', 'is frequently crashing'],
       pattern:
-        /GPU process isn't usable|IntentionallyCrashBrowserForUnusableGpuProcess|display compositor is frequently crashing/,
+        /GPU process isn't usable|IntentionallyCrashBrowserForUnusableGpuProcess|display compositor is frequently crashing/i,
       result: problem('internal', 'Chromium quit because its GPU process kept failing', {
         fatal: true,
         rank: 'report',
@@ -151,7 +151,7 @@ export const chromium: ToolRecords = {
       id: 'chromium/video-decoder',
       keywords: ['video_decoder.cc', 'video_decode_accelerator', 'vaapi_wrapper.cc'],
       pattern:
-        /ERROR:[\w\\/]{0,60}(?:(?:vaapi|d3d11|v4l2)\w{0,12}_video_decode(?:r|_accelerator)|vaapi_wrapper)\.cc[(:]\d(?!.{0,12}(?:vaInitialize|Could not get a valid VA|Installed VAAPI))/,
+        /ERROR:[\w\\/]{0,60}(?:(?:vaapi|d3d11|v4l2|gpu)\w{0,12}_video_decode(?:r|_accelerator)|vaapi_wrapper)\.cc[(:]\d(?!.{0,12}(?:vaInitialize|Could not get a valid VA|Installed VAAPI))/,
       result: problem('unsupported', "Chromium's hardware video decoding failed", { rank: 'report' }),
       advice: `Pass --disable-accelerated-video-decode, and take out flags that turn VA-API on. ${updateDriver}`,
       source: 'FreeTubeApp/FreeTube#5112',
@@ -163,10 +163,10 @@ export const chromium: ToolRecords = {
       keywords: ['Exiting GPU process', 'ContextResult::kFatalFailure'],
       pattern:
         /Exiting GPU process (?:due to errors during initialization|because some drivers)|ContextResult::kFatalFailure/,
-      result: problem('no-device', 'Chromium could not use the GPU, and draws in software', { rank: 'fallback' }),
+      result: problem('no-device', 'Chromium could not start OpenGL or Vulkan on the GPU', { rank: 'fallback' }),
       advice:
-        `${updateDriver} Try another back end (--use-angle=gl, vulkan or swiftshader). Where nothing needs the GPU ` +
-        'this is harmless.',
+        `${updateDriver} Try another back end (--use-angle=gl, vulkan or swiftshader). Chromium mostly goes on in software, ` +
+        'so where nothing needs the GPU this is harmless.',
       source: 'electron/electron#14270',
       matches: [
         '[3088:0822/183037.120:ERROR:viz_main_impl.cc(195)] Exiting GPU process due to errors during initialization',
@@ -186,18 +186,27 @@ export const chromium: ToolRecords = {
       ignores: ['Skia shader compilation took 3 ms'],
     },
     {
+      id: 'chromium/wayland-vulkan',
+      keywords: ['not compatible with Vulkan'],
+      pattern: /wayland' is not compatible with Vulkan/,
+      result: problem('unsupported', 'Chromium cannot use Vulkan under Wayland'),
+      advice: 'Pass --ozone-platform=x11, or take --enable-features=Vulkan out.',
+      source: 'kizuna-ai-lab/sokuji#390',
+      matches: ["'--ozone-platform=wayland' is not compatible with Vulkan"],
+      ignores: ['This shader is not compatible with Vulkan'],
+    },
+    {
       id: 'chromium/buffer-sharing',
       keywords: [
         'gbm_wrapper',
         'gbm_pixmap_wayland',
-        'not compatible with Vulkan',
         'import supplied dmabufs',
         'binding from pixmap',
         'Failed to create EGLImage',
         'eglCreateImage failed',
       ],
       pattern:
-        /(?:gbm_wrapper|gbm_pixmap_wayland)\.cc.{0,12} (?:Failed to|Cannot create bo|nullptr returned)|Unable to initialize binding from pixmap|eglCreateImage failed|Failed to create EGLImage|wayland' is not compatible with Vulkan|failed to import supplied dmabufs/,
+        /(?:gbm_wrapper|gbm_pixmap_wayland)\.cc.{0,12} (?:Failed to|Cannot create bo|nullptr returned)|Unable to initialize binding from pixmap|eglCreateImage failed|Failed to create EGLImage|failed to import supplied dmabufs/,
       result: problem('unsupported', "Chromium cannot share GPU buffers with this driver's display stack"),
       advice:
         'Pass --ozone-platform=x11 to run under XWayland, or --disable-gpu-compositing. If it happens with video, ' +
@@ -248,16 +257,53 @@ export const chromium: ToolRecords = {
       ignores: ['memory limits exceeded'],
     },
     {
+      id: 'chromium/no-dri3',
+      keywords: ['dri3 extension not supported'],
+      pattern: /dri3 extension not supported/,
+      result: problem('no-device', 'The X server has no DRI3, so Chromium cannot share GPU buffers with it', {
+        rank: 'warning',
+      }),
+      advice:
+        "This is normal under Xvfb, a remote desktop and NVIDIA's older drivers, so look elsewhere for the cause of a " +
+        'failure. --disable-gpu silences it.',
+      source: 'cypress-io/cypress#23343',
+      matches: ['[13857:0815/161856.512323:ERROR:gpu_memory_buffer_support_x11.cc(44)] dri3 extension not supported.'],
+      ignores: ['dri3 extension supported'],
+    },
+    {
+      id: 'chromium/lost-image',
+      keywords: ['non-existent mailbox'],
+      pattern: /representation from a non-existent mailbox/,
+      result: problem('internal', "Chromium's GPU process was asked to draw an image that it does not have", {
+        rank: 'warning',
+      }),
+      advice:
+        'This is harmless unless video or a canvas stays blank. Then pass --disable-gpu-memory-buffer-video-frames ' +
+        'or --disable-gpu-compositing, and update Electron.',
+      source: 'IsmaelMartinez/teams-for-linux#2461',
+      matches: ['ProduceSkia: Trying to Produce a Skia representation from a non-existent mailbox.'],
+      ignores: ['Mail to a non-existent mailbox bounced'],
+    },
+    {
+      id: 'chromium/no-vaapi-on-nvidia',
+      keywords: ['Should skip nVidia device'],
+      pattern: /Should skip nVidia device named/,
+      result: problem('unsupported', "Chromium leaves NVIDIA's VA-API alone, and decodes video in software", {
+        rank: 'warning',
+      }),
+      advice:
+        'To try it, install nvidia-vaapi-driver and pass --enable-features=VaapiOnNvidiaGPUs to a recent Electron.',
+      source: 'msojocs/bilibili-linux#211',
+      matches: ['WARNING:vaapi_wrapper.cc:130] Should skip nVidia device named: nvidia-drm'],
+      ignores: ['Should skip device named: vgem'],
+    },
+    {
       id: 'chromium/gl-disabled',
-      keywords: [
-        'Passthrough is not supported',
-        'GpuControl.CreateCommandBuffer',
-        'GpuChannelMsg_CreateCommandBuffer',
-        'non-existent mailbox',
-      ],
-      pattern:
-        /Passthrough is not supported, GL is|Failed to send Gpu(?:Control\.|ChannelMsg_)CreateCommandBuffer|representation from a non-existent mailbox/,
-      result: problem('no-device', 'Chromium could not draw with the GPU at that moment', { rank: 'warning' }),
+      keywords: ['Passthrough is not supported', 'GpuControl.CreateCommandBuffer', 'GpuChannelMsg_CreateCommandBuffer'],
+      pattern: /Passthrough is not supported, GL is|Failed to send Gpu(?:Control\.|ChannelMsg_)CreateCommandBuffer/,
+      result: problem('no-device', 'Chromium has no working OpenGL, or could not reach its GPU process', {
+        rank: 'warning',
+      }),
       advice:
         'This is usually harmless, so look elsewhere for the cause of a failure. If the window stays blank or WebGL ' +
         'is needed, update Electron and the GPU driver. Otherwise --disable-gpu silences it.',

@@ -91,6 +91,19 @@ export const ffmpeg: ToolRecords = {
       ignores: ['Using 20 decode surfaces'],
     },
     {
+      id: 'nvenc/call-failed',
+      keywords: ['nvEnc', 'NV_ENC_ERR_'],
+      pattern:
+        /\bnvEnc[A-Z]\w{3,40}(?:\(.{0,200}\))? (?:returned error [1-9]|failed)|(?<=(?:[Ee]rror|[Ff]ailed)\b.{0,120})\bNV_ENC_ERR_(?!NEED_MORE)[A-Z]/,
+      result: problem('unknown', 'NVENC refused a call', { rank: 'report', vague: true }),
+      advice:
+        "Update the NVIDIA driver. Its status 8 or 12 is a setting that this GPU's encoder lacks, such as the size, " +
+        'codec or preset. 10 is a lack of memory or too many sessions, and 15 a driver that is too old.',
+      source: 'webadderallorg/Recordly#793',
+      matches: ['m_nvenc.nvEncInitializeEncoder(m_hEncoder, &m_initializeParams) returned error 8'],
+      ignores: ['case NV_ENC_ERR_INVALID_PARAM:'],
+    },
+    {
       id: 'vaapi/no-device',
       keywords: [
         'No VA display found',
@@ -100,9 +113,10 @@ export const ffmpeg: ToolRecords = {
         'drv_video.so init failed',
         'vaInitialize failed',
         'vaGetDriverName',
+        'intel_memman_init',
       ],
       pattern:
-        /No VA display found|Failed to initiali[sz]e VAAPI connection|(?:Cannot|Failed to) open DRM render node|has no function __vaDriverInit|drv_video\.so init failed|vaInitialize failed|vaGetDriverName\w*\(\) failed/,
+        /No VA display found|Failed to initiali[sz]e VAAPI connection|(?:Cannot|Failed to) open DRM render node|has no function __vaDriverInit|drv_video\.so init failed|vaInitialize failed|vaGetDriverName\w*\(\) failed|intel_memman_init: Assertion/,
       // Chromium tries VA-API at each start, and goes on without it.
       unless: /Electron|Chromium|\.cc[(:]\d/i,
       result: problem('no-device', 'VA-API could not open the GPU or its driver', { rank: 'failed-start' }),
@@ -214,7 +228,7 @@ export const ffmpeg: ToolRecords = {
         'Unrecognized option',
       ],
       pattern:
-        /(?:Unknown (?:en|de)coder|No such filter:) '\w+_(?:nvenc|cuvid|cuda|npp|vaapi|qsv|amf|videotoolbox|opencl|vulkan|rkmpp|nvmpi|omx|v4l2m2m|mmal|mf)'|Unrecognized (?:hwaccel|option '(?:vaapi_device|qsv_device|hwaccel\w*|init_hw_device|cq|rc|gpu|spatial.aq)')|codec \w+_(?:nvenc|vaapi|qsv|amf) is not available/,
+        /(?:Unknown (?:en|de)coder|No such filter:) '\w+_(?:nvenc|cuvid|cuda|npp|vaapi|qsv|amf|videotoolbox|opencl|vulkan|rkmpp|nvmpi|omx|v4l2m2m|mmal|mf)\b|Unrecognized (?:hwaccel|option '(?:vaapi_device|qsv_device|hwaccel\w*|init_hw_device|cq|rc|gpu|spatial.aq)')|codec \w+_(?:nvenc|vaapi|qsv|amf) is not available/,
       result: problem('installation', 'This ffmpeg was built without that hardware support', cause),
       advice:
         'Use a build that has it (`ffmpeg -encoders` and `-hwaccels` list them), and point the app at it. Static ' +

@@ -54,9 +54,10 @@ export const onnxruntime: ToolRecords = {
         'able to be loaded',
         'Failed to load library',
         'onnxruntime::Pro',
+        'provider bridge failed',
       ],
       pattern:
-        /(?:cuda|TensorRT|ROCM): Failed to load shared library|Failed to create (?:CUDA|Tensorrt)ExecutionProvider|onnxruntime::ProviderLibrary(?:::(?:Get|Load|Ensure)\(\))?\W{0,3}(?:$|")|provider_bridge_ort\.cc:\d+ onnxruntime::Provider& [\w:]{0,40}$|Failed to load library \S{0,300}onnxruntime_providers_\w+\.so\W{0,3}(?:$|")|CUDA wasn'?t able to be loaded/i,
+        /(?:cuda|TensorRT|ROCM): Failed to load shared library|Failed to create (?:CUDA|Tensorrt)ExecutionProvider|onnxruntime::ProviderLibrary(?:::(?:Get|Load|Ensure)\(\))?\W{0,3}(?:$|")|provider_bridge_ort\.cc:\d+ onnxruntime::Provider& [\w:]{0,40}$|Failed to load library \S{0,300}onnxruntime_providers_\w+\.so\W{0,3}(?:$|")|CUDA wasn'?t able to be loaded|Init provider bridge failed/i,
       result: missingLibrary(),
       advice: `The provider, or one of the libraries that it needs, is missing. ${downloadProvider} ${matchVersions}`,
       source: 'huggingface/transformers.js#1642',
@@ -165,13 +166,14 @@ export const onnxruntime: ToolRecords = {
         'in this build',
         'append execution provider',
         'No execution providers',
+        'ExecutionProvider',
       ],
       pattern:
-        /\[(?:cuda|tensorrt|dml|directml|coreml|webgpu|webgl|webnn|gpu)\] backend not found|executionProviders\[\d+\] is unsupported|Unsupported device: "?(?:cuda|gpu|dml|coreml|webgpu|webnn)[\w-]*"?(?:\. Should be one of|\s*(?:$|"))|ExecutionProvider' is not in available provider names|execution provider is not (?:enabled|supported) in this build|Can't append execution provider|No execution providers available/i,
+        /\[(?:cuda|tensorrt|dml|directml|coreml|webgpu|webgl|webnn|gpu)\] backend not found|executionProviders\[\d+\] is unsupported|Unsupported device: "?(?:cuda|gpu|dml|coreml|webgpu|webnn)[\w-]*"?(?:\. Should be one of|\s*(?:$|"))|ExecutionProvider' is not in available provider names|execution provider is not (?:enabled|supported) in this build|Can't append execution provider|No execution providers available|(?:CUDA|Dml|Tensorrt|CoreML|ROCM)ExecutionProvider'? (?:is )?(?:not available|unavailable)/i,
       result: problem('unsupported', 'This onnxruntime build does not have that provider', { rank: 'cause' }),
       advice:
         `Choose one that this platform and version have. ${providersByPlatform} In a browser or a renderer, WebGPU ` +
-        `needs navigator.gpu and the onnxruntime-web/webgpu import.`,
+        `needs navigator.gpu and the onnxruntime-web/webgpu import. In Python, install onnxruntime-gpu in place of onnxruntime.`,
       source: PACKAGE,
       matches: [
         'no available backend found. ERR: [dml] backend not found.',

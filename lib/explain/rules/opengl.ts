@@ -61,7 +61,7 @@ export const opengl: ToolRecords = {
         'failed to choose pdev',
       ],
       pattern:
-        /MESA-LOADER: failed to (?:open|retrieve)|libGL error: (?:failed to load driver|No matching fbConfigs|unable to load driver)|failed to create dri[23]? screen|not supported by this version of Mesa|lib(?:gbm|EGL|GL|GLX|OpenGL|GLESv2)\.so[.\d]*: cannot open shared|(?:Failed to|Could not) load (?:GLES library: |EGL library: )?\S{0,200}lib(?:GLESv2|EGL\.so)|ZINK: failed to choose pdev/,
+        /MESA-LOADER: failed to open|libGL error: (?:failed to load driver|No matching fbConfigs|unable to load driver)|failed to create dri[23]? screen|not supported by this version of Mesa|lib(?:gbm|EGL|GL|GLX|OpenGL|GLESv2)\.so[.\d]*: cannot open shared|(?:Failed to|Could not) load (?:GLES library: |EGL library: )?\S{0,200}lib(?:GLESv2|EGL\.so)|ZINK: failed to choose pdev/,
       result: problem('installation', "OpenGL's driver or one of its libraries did not load", { rank: 'unnamed-file' }),
       advice:
         "Install Mesa's libraries and drivers (libgl1, libopengl0, libegl1, libgbm1 and libgl1-mesa-dri), or the vendor's driver. " +
@@ -72,10 +72,10 @@ export const opengl: ToolRecords = {
     },
     {
       id: 'mesa/no-device',
-      keywords: ['query drm device', 'DRM_IOCTL_', 'DRI3', 'dev/dri/', 'amdgpu_device_initialize'],
+      keywords: ['query drm device', 'MESA-LOADER', 'DRM_IOCTL_', 'DRI3', 'dev/dri/', 'amdgpu_device_initialize'],
       pattern:
-        /MESA: error: Failed to query drm device|DRM_IOCTL_MODE_CREATE_DUMB failed|DRI3: Screen seems not DRI3 capable|DRI3 error: Could not get DRI3 device|\/dev\/dri\/\w{1,12}\W{0,4}(?:No such file|does not exist|not found)|amdgpu_device_initialize failed/i,
-      result: problem('no-device', "Mesa cannot open the GPU's device", { rank: 'report' }),
+        /MESA: error: Failed to query drm device|MESA-LOADER: failed to retrieve device|DRM_IOCTL_MODE_CREATE_DUMB failed|DRI3: Screen seems not DRI3 capable|DRI3 error: Could not get DRI3 device|\/dev\/dri\/\w{1,12}\W{0,4}(?:No such file|does not exist|not found)|amdgpu_device_initialize failed/i,
+      result: problem('no-device', "Mesa cannot open or identify the GPU's device", { rank: 'report' }),
       advice:
         `Check that /dev/dri has a render node, and that the user is in the groups video and render. ${passGpuIn} ` +
         'A remote display or a virtual machine may have no GPU, and LIBGL_ALWAYS_SOFTWARE=1 then draws on the CPU.',
@@ -97,6 +97,19 @@ export const opengl: ToolRecords = {
       ignores: ['The CS has been rejected by the reviewer'],
     },
     {
+      id: 'mesa/v3d-hang',
+      keywords: ['Resetting GPU for hang', 'job_timedout'],
+      pattern: /Resetting GPU for hang|\bv3d_\w{1,12}_job_timedout/,
+      result: problem('internal', "The Raspberry Pi's GPU hung, and the kernel reset it", {
+        fatal: true,
+        blame: 'unclear',
+      }),
+      advice: 'Update the kernel and Mesa, and give the GPU less work at a time.',
+      source: 'leukipp/touchkio#211',
+      matches: ['v3d fec00000.v3d: [drm:v3d_reset [v3d]] *ERROR* Resetting GPU for hang.'],
+      ignores: ['print_job_timedout'],
+    },
+    {
       id: 'mesa/buffer-format',
       keywords: ['GBM-DRV error', 'create GBM buffer', 'create GBM device', 'gbm_bo_create', 'gbm_create_device'],
       pattern:
@@ -112,7 +125,8 @@ export const opengl: ToolRecords = {
       keywords: [
         'eglInitialize',
         'Display::initialize error',
-        'all EGL display types',
+        'EGL display',
+        'glxQueryVersion',
         'eglCreateContext failed',
         'InitializeGLOneOff',
         'GLXBad',
@@ -123,7 +137,7 @@ export const opengl: ToolRecords = {
         'InitializeGLNoExtensionsOneOff',
       ],
       pattern:
-        /eglInitialize(?:\(\)| \w+)? failed|ANGLE Display::initialize error|Initialization of all EGL display types failed|egl(?:CreateContext|GetDisplay|ChooseConfig)(?:\(\))? failed|failed request: +GLXBad|GLX: Failed to (?:create context|find a suitable)|glXCreate\w{0,30}Context\w{0,12}(?:\(\))? failed|InitializeGL(?:NoExtensions)?OneOff\w* failed/,
+        /eglInitialize(?:\(\)| \w+)? failed|ANGLE Display::initialize error|Initialization of all (?:\(\d+\) )?EGL display types failed|glxQueryVersion failed|obtain a valid EGL display|egl(?:CreateContext|GetDisplay|ChooseConfig)(?:\(\))? failed|failed request: +GLXBad|GLX: Failed to (?:create context|find a suitable)|glXCreate\w{0,30}Context\w{0,12}(?:\(\))? failed|InitializeGL(?:NoExtensions)?OneOff\w* failed/,
       result: problem('no-device', 'OpenGL could not start', { rank: 'consequence' }),
       advice:
         `${updateDriver} In Chromium or Electron, try another back end (--use-angle=gl, vulkan or swiftshader), or ` +
@@ -148,12 +162,12 @@ export const opengl: ToolRecords = {
         'a suitable renderer',
       ],
       pattern:
-        /(?:Error creating|(?:Failed|Unable) to (?:create|acquire|initiali[sz]e|get)|Could not (?:create|get)) (?:an? )?WebGL(?!Texture|Buffer|Program|Framebuffer)|WebGL2? (?:context could not be created|creation failed|is not (?:supported|available))|(?:of null \(reading|read property) '(?:getExtension|getShaderPrecisionFormat|getUniformLocation|ARRAY_BUFFER|createShader|createProgram|createTexture|clearColor|drawingBufferWidth|FUNC_ADD|VERTEX_SHADER|TEXTURE_2D)'|\bgl returned null|Could not get context for WebGL|AllowWebgl2:false|A requested mode of "\w+" and is not supported|webgl_create_context\(\) returned error|Unable to auto-detect a suitable renderer/i,
+        /(?:Error creating|(?:Failed|Unable) to (?:create|acquire|initiali[sz]e|get)|Could not (?:create|get)) (?:an? )?WebGL(?!Texture|Buffer|Program|Framebuffer)|WebGL2? (?:context could not be created|creation failed|is not (?:supported|available))|(?:of null \(reading|read property(?= '\w+' of null)) '(?:getExtension|getShaderPrecisionFormat|getUniformLocation|ARRAY_BUFFER|createShader|createProgram|createTexture|clearColor|drawingBufferWidth|FUNC_ADD|VERTEX_SHADER|TEXTURE_2D)'|\bgl returned null|Could not get context for WebGL|AllowWebgl2:false|A requested mode of "\w+" and is not supported|webgl_create_context\(\) returned error|Unable to auto-detect a suitable renderer/i,
       result: problem('no-device', 'No WebGL context could be created', { rank: 'report' }),
       advice: webglNeeds,
       source: 'uber-web/ocular#436',
       matches: ['THREE.WebGLRenderer: Error creating WebGL context.', 'Error: WebGL is not supported on this device'],
-      ignores: ['Created a WebGL context'],
+      ignores: ['Created a WebGL context', "Cannot read property 'getExtension' of undefined"],
     },
     {
       id: 'webgl/context-lost',

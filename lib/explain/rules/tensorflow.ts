@@ -20,6 +20,7 @@ export const tensorflow: ToolRecords = {
       'Lower the batch size, and free tensors with tf.tidy or dispose, since they are never collected ' +
       `(tf.memory().numTensors shows a leak). ${allowGrowth}`,
     'missing-library': versions,
+    CUDA_ERROR_NO_DEVICE: 'TensorFlow goes on with the CPU after this, so a later crash has another cause.',
     CUDNN_STATUS_INTERNAL_ERROR: allowGrowth,
     CUDNN_STATUS_NOT_INITIALIZED: allowGrowth,
     CUBLAS_STATUS_NOT_INITIALIZED: allowGrowth,
@@ -206,17 +207,28 @@ export const tensorflow: ToolRecords = {
       ignores: ['kernel reported version is: 535.54.3'],
     },
     {
+      id: 'tensorflow/no-platform',
+      keywords: ['registered platform with id'],
+      pattern: /could not find registered platform with id/,
+      result: problem('unsupported', 'This TensorFlow build lacks a platform that the model asks for', {
+        rank: 'report',
+      }),
+      advice: 'Run this model on the CPU. If it has parts for XLA, try exporting it without jit_compile.',
+      source: 'nextcloud/recognize#1382',
+      matches: ['NOT_FOUND: could not find registered platform with id: 0x750799c7fae4'],
+      ignores: ['Registered platform with id 3'],
+    },
+    {
       id: 'tensorflow/library-start',
       keywords: [
         'Failed to get convolution algorithm',
         'launch failed',
         'DNN library',
         'without BLAS support',
-        'registered platform with id',
         'No algorithm worked',
       ],
       pattern:
-        /Failed to get convolution algorithm|No algorithm worked|Blas x?S?GEM\w+ launch failed|DNN library (?:is not found|initialization failed)|without BLAS support|could not find registered platform with id/,
+        /Failed to get convolution algorithm|No algorithm worked|Blas x?S?GEM\w+ launch failed|DNN library (?:is not found|initialization failed)|without BLAS support/,
       result: problem('unknown', 'TensorFlow could not use cuDNN or cuBLAS', { rank: 'report' }),
       advice: `${allowGrowth} Then check the lines above for a missing or mismatched library. ${versions}`,
       source: 'tensorflow/tensorflow#47530',

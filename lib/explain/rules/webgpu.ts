@@ -27,12 +27,13 @@ export const webgpu: ToolRecords = {
         'WebGPU not',
         'navigator.gpu',
         'requestAdapter',
-        'Usage is not defined',
+        'GPUTextureUsage',
+        'GPUBufferUsage',
         'GPUShaderStage',
         'GPUMapMode',
       ],
       pattern:
-        /WebGPU (?:is )?not (?:supported|available|enabled)|navigator\.gpu (?:is )?(?:undefined|not )|undefined \(reading 'requestAdapter'\)|GPU(?:(?:Texture|Buffer)Usage|ShaderStage|MapMode) is not defined/i,
+        /WebGPU (?:is )?not (?:supported|available|enabled)|navigator\.gpu (?:is )?(?:undefined|not )|undefined \(reading 'requestAdapter'\)|GPU(?:(?:Texture|Buffer)Usage|ShaderStage|MapMode) is not defined|(?:evaluating '|find variable: )GPU(?:(?:Texture|Buffer)Usage|ShaderStage|MapMode)/i,
       result: problem('unsupported', 'This runtime does not offer WebGPU', { rank: 'failed-start' }),
       advice:
         'Node has no navigator.gpu: install the npm package webgpu and assign its globals. Deno needs ' +

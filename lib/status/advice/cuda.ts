@@ -563,8 +563,8 @@ export const cuda = {
     category: 'unsupported',
     hint:
       'This GPU, driver or platform lacks the feature, as often happens with IPC, managed memory and virtual ' +
-      "memory management on Windows, WSL and virtual GPUs. Query the feature's device attribute first, and fall " +
-      'back to plain allocations and copies.',
+      "memory management on Windows, WSL and virtual GPUs. Update the driver. In code, query the feature's device " +
+      'attribute first, and fall back to plain allocations and copies.',
   },
   CUDA_ERROR_SYSTEM_NOT_READY: {
     category: 'installation',

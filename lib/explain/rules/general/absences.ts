@@ -119,7 +119,7 @@ export const absences: readonly RuleRecord[] = [
     ],
     'the GPU',
     `${updateDriver} Check that the GPU build of the package is installed, and that no setting or variable such as ` +
-      `CUDA_VISIBLE_DEVICES hides the GPU. ${passGpuIn}`,
+      `CUDA_VISIBLE_DEVICES hides the GPU. ${passGpuIn} A program that only looked for a GPU and went on has not failed because of this.`,
     [
       'No NVIDIA GPUs detected!',
       'RuntimeError: No HIP GPUs are available',
