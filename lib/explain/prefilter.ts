@@ -116,10 +116,9 @@ export const createPrefilter: PrefilterFactory = (libraryGiven) => {
   function mayHoldStatus(line: string, flags: number): boolean {
     if (flags & STATUS) return true;
     if (flags & PHRASE && (libraryGiven || standsInForLibrary.test(line))) return true;
-    if (!refersToLibrary(matcher, line)) return false;
-    if (flags & PHRASE || (flags & SHORT_NAME && flags & STATUS_WORD)) return true;
+    if (flags & PHRASE || (flags & SHORT_NAME && flags & STATUS_WORD)) return refersToLibrary(matcher, line);
     if (!(flags & STATUS_WORD) && !needsNoStatusWord.test(line)) return false;
-    return statusNumber.test(line) || endsInError.test(line);
+    return (statusNumber.test(line) || endsInError.test(line)) && refersToLibrary(matcher, line);
   }
 
   return (text, start, end) => {

@@ -94,7 +94,7 @@ export const ffmpeg: ToolRecords = {
       id: 'nvenc/call-failed',
       keywords: ['nvEnc', 'NV_ENC_ERR_'],
       pattern:
-        /\bnvEnc[A-Z]\w{3,40}(?:\(.{0,200}\))? (?:returned error [1-9]|failed)|(?<=(?:[Ee]rror|[Ff]ailed)\b.{0,120})\bNV_ENC_ERR_(?!NEED_MORE)[A-Z]/,
+        /\bnvEnc[A-Z]\w{3,40}(?:\(.{0,200}\))? (?:returned error [1-9]|failed)|\bNV_ENC_ERR_(?<=(?:[Ee]rror|[Ff]ailed)\b.{0,130})(?!NEED_MORE)[A-Z]/,
       result: problem('unknown', 'NVENC refused a call', { rank: 'report', vague: true }),
       advice:
         "Update the NVIDIA driver. Its status 8 or 12 is a setting that this GPU's encoder lacks, such as the size, " +

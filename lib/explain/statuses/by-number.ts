@@ -19,12 +19,9 @@ const endsThere =
   /^(?:\s*$|[.,](?!\d)|\s*[^\w\s.,%#/]|\s{2}|\s(?:at|in|on|from|when|while|during|for|after|vs|cu\w+|cl\w+)\b)/i;
 // Words may follow "error 2" and "code: 2", which count nothing, where "error: 2" can start a sentence.
 const announced = /(?:\berror #?|\bcode[ :=]{1,3}|(?:err|fail)\w*\W{1,3}(?=-))-?$/i;
-/**
- * A line without this has no status number: one that is not zero, no part of a time or an id, and no amount. It starts
- * with the digit and the cheapest tests, which halves its time.
- */
+/** A line without this has no status number: one that is not zero, no part of a time or an id, and no amount. */
 export const statusNumber =
-  /\d(?<!\d\d)(?<!\w-\d|\d[.:/]\d)(?<=(?:\b|error|code)\d)(?:x[\da-f]+|\d+|(?<!0))(?![\w%/]|[.:-]\d| ?(?:ms|[KMG]i?B|bytes|tokens)\b)/i;
+  /(?:\W|^|error|code)\d(?<!\w-\d|\d[.:/]\d)(?:x[\da-f]+|\d+|(?<!0))(?![\w%/]|[.:-]\d| ?(?:ms|[KMG]i?B|bytes|tokens)\b)/i;
 const otherQuantity = /\b(?:index|id|layers|size|count|version|value)$/i;
 const statusWord = /err|fail|exception|return|result|status|code|assert/i;
 const foreignBefore = /(?:exit(?:ed)?|http|os|win|signal|errno)[\w ]{0,18}\W{0,3}$|status code\W{0,3}$/i;

@@ -87,7 +87,7 @@ const EASTERN_AFTER = [
   '사용할 수 없',
 ];
 
-const ADJECTIVES = `(?:${anyOf(['an?', 'the', 'any', 'your', 'shared', 'offscreen', 'headless', 'native', 'default', 'Linux', ...FITTING])} ){0,3}`;
+const ADJECTIVES = `(?:${anyOf(['an?', 'the', 'any', 'your', 'shared', 'offscreen', 'headless', 'native', 'default', 'Linux', ...FITTING])} ){0,4}`;
 const NOUNS =
   /(?:[ -](?:#?\d[\d.]{0,4}|ES|core|capable|compatible|enabled|physical|GPUs?|devices?|adapters?|drivers?|back ?end|support|context|execution|provider|EP|acceleration|runtime|instance|renderer|rendering|passthrough|mode|hardware|display|window|session|platforms?)){0,4}/
     .source;
