@@ -144,9 +144,9 @@ export const cuda = {
     category: 'no-device',
     hint:
       'Check that `nvidia-smi -L` lists a GPU, that CUDA_VISIBLE_DEVICES is unset or names one that exists, and that ' +
-      'a container was started with `--gpus all`. Restart a container that had the GPU and lost it. On Linux, the ' +
-      'kernel module must be loaded, and a GPU with MIG on needs an instance (`sudo nvidia-smi mig -cgi PROFILE -C`) ' +
-      'or MIG off. Run `npx gpu-errors doctor` to narrow it down.',
+      'a container was started with `--gpus all` (restart one that has lost its GPU). On Linux, the kernel module ' +
+      'must be loaded, and a GPU with MIG on needs an instance (`sudo nvidia-smi mig -cgi PROFILE -C`) or MIG off. ' +
+      'Run `npx gpu-errors doctor` to narrow it down.',
   },
   CUDA_ERROR_INVALID_DEVICE: {
     category: 'invalid-usage',

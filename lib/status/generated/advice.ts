@@ -43,7 +43,7 @@ export const adviceStrings = [
   "This function is newer than the installed NVIDIA driver, even though the rest of the program runs on it. Update the driver until nvidia-smi shows at least the CUDA version that the program was built with, or avoid the call.",
   "no-device",
   "Wait for the process that holds the GPU, or choose another with CUDA_VISIBLE_DEVICES. Usually the GPU is in exclusive mode or compute is prohibited on it, which `nvidia-smi -q -d COMPUTE,PIDS` shows. A full or faulty GPU can answer the same way.",
-  "Check that `nvidia-smi -L` lists a GPU, that CUDA_VISIBLE_DEVICES is unset or names one that exists, and that a container was started with `--gpus all`. Restart a container that had the GPU and lost it. On Linux, the kernel module must be loaded, and a GPU with MIG on needs an instance (`sudo nvidia-smi mig -cgi PROFILE -C`) or MIG off. Run `npx gpu-errors doctor` to narrow it down.",
+  "Check that `nvidia-smi -L` lists a GPU, that CUDA_VISIBLE_DEVICES is unset or names one that exists, and that a container was started with `--gpus all` (restart one that has lost its GPU). On Linux, the kernel module must be loaded, and a GPU with MIG on needs an instance (`sudo nvidia-smi mig -cgi PROFILE -C`) or MIG off. Run `npx gpu-errors doctor` to narrow it down.",
   "Use a device index below the number of visible GPUs, and check CUDA_VISIBLE_DEVICES for mistakes and duplicates. CUDA numbers the GPUs from 0 after applying that variable, so with CUDA_VISIBLE_DEVICES=2 the only valid index is 0.",
   "This virtual GPU has not obtained a vGPU license, and compute is blocked without one. Read the license status in `nvidia-smi -q`, and check that the guest can reach its license server.",
   "compilation",
