@@ -162,7 +162,6 @@ export const onnxruntime: ToolRecords = {
         'backend not found',
         'is unsupported',
         'Unsupported device',
-        'available provider names',
         'in this build',
         'append execution provider',
         'No execution providers',

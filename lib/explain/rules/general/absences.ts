@@ -148,7 +148,7 @@ export const absences: readonly RuleRecord[] = [
         /\bCUDA (?:runtime|toolkit|driver|backend|(?:execution )?provider|libraries|kernels|EP|support) (?:(?:is|was|are|were) )?(?:not (?:found|available|detected|installed)|unavailable|missing|(?:did not|could not be) load(?:ed)?|failed to (?:load|start|initiali[sz]e)|init(?:iali[sz]ation)? failed)\b/,
         /\b(?:without CUDA support|CUDA init(?:iali[sz]ation)? failed|(?:failed to|unable to|could not|cannot) (?:initiali[sz]e|enable) CUDA)\b/,
         /CUDA ?不可用/,
-      ].map(({ source }) => source),
+      ],
       NOT_A_NOTE,
     ),
     result: problem('no-device', 'The program could not use CUDA', { rank: 'fallback', vague: true }),

@@ -107,10 +107,8 @@ export const misfits: readonly RuleRecord[] = [
     id: 'general/cuda-version',
     keywords: ['CUDA version', 'cuDNN version', 'Found CUDA'],
     pattern: report([
-      /\b(?:CUDA|cuDNN) version (?:mismatch|(?:[\d.]{1,8} )?(?:is )?(?:not supported|unsupported|incompatible|too old))/
-        .source,
-      /\b(?:unsupported|incompatible|wrong) (?:CUDA|cuDNN) version\b|\bFound CUDA [\d.]{1,8},? but .{0,40}(?:required|requires|needs)/
-        .source,
+      /\b(?:CUDA|cuDNN) version (?:mismatch|(?:[\d.]{1,8} )?(?:is )?(?:not supported|unsupported|incompatible|too old))/,
+      /\b(?:unsupported|incompatible|wrong) (?:CUDA|cuDNN) version\b|\bFound CUDA [\d.]{1,8},? but .{0,40}(?:required|requires|needs)/,
     ]),
     result: problem('installation', 'The installed CUDA is not a version that the program takes', {
       rank: 'report',

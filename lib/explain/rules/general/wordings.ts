@@ -23,7 +23,7 @@ const SPEAKS_OF = [
 ];
 
 /** A message in one of these wordings, unless it only speaks of a failure. */
-export const report = (sources: readonly string[], more = '') =>
+export const report = (sources: readonly (string | RegExp)[], more = '') =>
   new RegExp(`${anyOf(sources)}(?<!${anyOf(SPEAKS_OF)})${more}`, 'i');
 
 /** Programs list at these levels the APIs that they do without. */
