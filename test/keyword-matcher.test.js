@@ -16,6 +16,7 @@ test('it finds just the keywords that a plain search finds, whatever their case 
     expect(flags).toBe(expected.reduce((all, index) => all | (1 << index), 0));
     expect(matcher.some((_, at) => /[ _:]/.test(text[at]))).toBe(false);
     expect(matcher.some((own) => own & 1)).toBe(expected.includes(0));
+    expect(matcher.values(() => true).sort()).toEqual(expected);
     expect(matcher.values((index) => index > 0).sort()).toEqual(expected.filter((index) => index > 0));
     expect([...keywords.keys()].filter((index) => matcher.has(index))).toEqual(expected);
   });

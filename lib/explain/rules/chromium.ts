@@ -122,6 +122,8 @@ export const chromium: ToolRecords = {
       source: 'alex8088/electron-vite#520',
       matches: [
         "[19984:0601/053049.051:FATAL:gpu_data_manager_impl_private.cc(448)] GPU process isn't usable. Goodbye.",
+        "GPU Process isn't usable.  Goodbye.",
+        'The display compositor is frequently crashing. Goodbye.',
       ],
       ignores: ['GPU process is usable'],
     },

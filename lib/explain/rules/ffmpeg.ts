@@ -234,7 +234,7 @@ export const ffmpeg: ToolRecords = {
         'Use a build that has it (`ffmpeg -encoders` and `-hwaccels` list them), and point the app at it. Static ' +
         'builds from npm often lack it.',
       source: 'FFmpeg 5.1',
-      matches: ["Unknown encoder 'h264_nvenc'"],
+      matches: ["Unknown encoder 'h264_nvenc'", "Unknown encoder 'h264_nvenc"],
       ignores: ["Unknown encoder 'libfdk_aac'"],
     },
     {

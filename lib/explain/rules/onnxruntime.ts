@@ -177,6 +177,7 @@ export const onnxruntime: ToolRecords = {
       matches: [
         'no available backend found. ERR: [dml] backend not found.',
         'Unsupported device: "cuda". Should be one of: dml, cpu.',
+        'CUDAExecutionProvider not available',
       ],
       ignores: ['no available backend found. ERR: [wasm] backend not found.'],
     },

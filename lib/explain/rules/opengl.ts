@@ -144,7 +144,11 @@ export const opengl: ToolRecords = {
         "--disable-gpu where no WebGL is needed. On Linux, a server needs Mesa's libraries and a display, such as " +
         `that of xvfb-run. ${passGpuIn}`,
       source: 'mrclksr/linux-browser-installer#46',
-      matches: ['eglInitialize OpenGLES failed with error EGL_NOT_INITIALIZED'],
+      matches: [
+        'eglInitialize OpenGLES failed with error EGL_NOT_INITIALIZED',
+        'Initialization of all (0) EGL display types failed',
+        'glxQueryVersion failed',
+      ],
       ignores: ['eglInitialize succeeded'],
     },
     {
