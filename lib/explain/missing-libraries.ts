@@ -94,7 +94,7 @@ const listedFile = /Error loading "[^"]{0,400}\\torch\\lib\\([\w.-]{1,80}\.dll)"
 export const dllNotFoundExit = new RegExp(`(?<!\\d)${anyOf(DLL_NOT_FOUND_EXITS)}\\b`, 'i');
 // A package's own file that is built on GPU libraries.
 const gpuPlugin =
-  /libcu(?:df|ml|graph|vs|statevec|tensornet)|libnvidia|_nvidia|libsycl|libze_|libva[.-]|libmfx|cuda|cublas|cudnn|cufft|cusparse|opencl|ocl\d|tensorrt|onnxruntime_providers|_gpu|zlibwapi|vulkan|directml|ggml-hip/i;
+  /libcu(?:df|ml|graph|vs|statevec|tensornet)|libnvidia|_nvidia|libsycl|libze_|libva[.-]|libmfx|cuda|cublas|cudnn|cufft|cusparse|opencl|ocl\d|tensorrt|onnxruntime_providers|_gpu|zlibwapi|vulkan|directml|ggml-(?:hip|metal)|moltenvk|libmlxc?\.|webgpu_dawn/i;
 const gpuPackage = /gpu|onnx|tensorflow|tfjs|llama|ggml|torch|cupy/i;
 
 const UNNAMED_HINT =
@@ -116,11 +116,16 @@ const unnamedDll = (needer: string) =>
       'List the DLLs with `dumpbin /dependents`, then install the missing one or add its folder to PATH.',
   );
 
+function whereItBelongs(file: string): string {
+  if (/\.dylib$/.test(file)) return 'it is beside the program that needs it, outside app.asar';
+  return `its folder is on ${/\.dll$/i.test(file) ? 'PATH' : 'LD_LIBRARY_PATH'}`;
+}
+
 function named(file: string): MissingLibraryMatch {
   const hint =
     identifyLibraryFile(file)?.hint ??
     `The GPU code needs ${file}, which is not part of the driver or the CUDA toolkit. Install or reinstall the ` +
-      `package that provides it, and check that its folder is on ${/\.dll$/i.test(file) ? 'PATH' : 'LD_LIBRARY_PATH'}.`;
+      `package that provides it, and check that ${whereItBelongs(file)}.`;
   return { type: 'missing-library', file, hint };
 }
 

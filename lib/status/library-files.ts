@@ -156,7 +156,15 @@ const hints: Readonly<Record<LibraryFile['from'], (facts: Facts) => string>> = {
     'A file of another major version cannot stand in for it. Without an AMD GPU, use another build of the package.',
 };
 
-/** What a GPU library's file name or path means, on Linux or Windows. Undefined for any other file. */
+function hintOnMac(from: LibraryFile['from']): string {
+  if (from === 'vulkan')
+    return 'Use a Metal build of the package, or install the Vulkan loader and MoltenVK (`brew install vulkan-loader molten-vk`).';
+  if (from === 'opencl')
+    return 'macOS has OpenCL as a framework and not as this file, so link with `-framework OpenCL`.';
+  return `Use a Metal or CPU build of the package, because current macOS has no ${from === 'rocm' ? 'ROCm' : 'CUDA'}.`;
+}
+
+/** What a GPU library's file name or path means. Undefined for any other file. */
 export function identifyLibraryFile(fileName: string): LibraryFile | undefined {
   const base = fileName.slice(Math.max(fileName.lastIndexOf('/'), fileName.lastIndexOf('\\')) + 1).toLowerCase();
   const windows = base.endsWith('.dll');
@@ -177,6 +185,8 @@ export function identifyLibraryFile(fileName: string): LibraryFile | undefined {
     title,
     from,
     ...(cuda && { cuda }),
-    hint: hints[from]({ title, cuda, rocm, release, windows }) + unversioned,
+    hint: base.endsWith('.dylib')
+      ? hintOnMac(from)
+      : hints[from]({ title, cuda, rocm, release, windows }) + unversioned,
   };
 }

@@ -96,6 +96,17 @@ export const chromium: ToolRecords = {
       ignores: ['GPU access allowed'],
     },
     {
+      id: 'chromium/webgl-off',
+      keywords: ['disabled by enterprise policy'],
+      pattern: /disabled by enterprise policy or commandline switch/,
+      result: problem('no-device', 'WebGL is turned off in this Chromium', { rank: 'cause' }),
+      advice:
+        'Take --disable-3d-apis and --disable-webgl out, and `webgl: false` out of the webPreferences of an Electron window. On a managed machine, the policy is Disable3DAPIs.',
+      source: 'Chromium 156',
+      matches: ['"disabled by enterprise policy or commandline switch", source: file:///app/index.html (1)'],
+      ignores: ['Extensions are disabled by enterprise policy'],
+    },
+    {
       id: 'chromium/gpu-process-crashed',
       keywords: ['GPU process', 'GPU state invalid', "type: 'GPU'"],
       pattern:
@@ -317,7 +328,7 @@ export const chromium: ToolRecords = {
       id: 'chromium/gpu-error',
       keywords: GPU_SOURCES.flatMap((start) => [`ERROR:${start}`, `FATAL:${start}`]),
       pattern: new RegExp(
-        `\\b(?:ERROR|FATAL):${anyOf(GPU_SOURCES)}[\\w\\\\/]*\\.(?:cc|mm)[(:]\\d(?!.{0,12}${anyOf(ON_HEALTHY_MACHINES)})`,
+        `\\b(?:ERROR|FATAL):${anyOf(GPU_SOURCES)}[\\w\\\\/]*\\.(?:cc|mm)[(:]\\d(?!.{0,12}(?:\\[[^\\]]{0,60}\\])?${anyOf(ON_HEALTHY_MACHINES)})`,
       ),
       result: problem('unknown', "Chromium's GPU code logged an error", { rank: 'warning', vague: true }),
       advice:
@@ -330,6 +341,7 @@ export const chromium: ToolRecords = {
       ],
       ignores: [
         '[1:0409/212507.583785:ERROR:gl_surface_presentation_helper.cc(260)] GetVSyncParametersIfAvailable() failed',
+        '[ERROR:gpu/command_buffer/service/gl_utils.cc:431] [.WebGL-0x7cc001b7c00]GL Driver Message (OpenGL, Performance, GL_CLOSE_PATH_NV, High): GPU stall due to ReadPixels',
       ],
     },
   ],

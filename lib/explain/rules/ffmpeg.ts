@@ -325,10 +325,62 @@ export const ffmpeg: ToolRecords = {
       ignores: ['[alsa @ 0x55d0] Could not find a valid device'],
     },
     {
+      id: 'ffmpeg/no-such-device-type',
+      keywords: ['Device creation failed: -12'],
+      // ffmpeg reports a type that it was built without as a failed allocation.
+      pattern: /Device creation failed: -12\b/,
+      unless: /AVHWDeviceContext/,
+      result: problem('installation', 'This ffmpeg was probably built without that kind of acceleration', cause),
+      advice:
+        'Choose one that `ffmpeg -hwaccels` lists. d3d11va and dxva2 are for Windows only, and videotoolbox is for macOS. The "Cannot allocate memory" that follows does not mean that memory is full.',
+      source: 'FFmpeg 5.1',
+      matches: ['Device creation failed: -12.'],
+      ignores: [
+        'Device creation failed: -1313558101.',
+        '[AVHWDeviceContext @ 0x55d0] out of memory\nDevice creation failed: -12.',
+      ],
+    },
+    {
+      id: 'ffmpeg/no-such-device',
+      keywords: ['Unable to find device', 'No matching devices found'],
+      pattern: /AVHWDeviceContext @ [^\]]{1,24}\] (?:Unable to find device|No matching devices found)/,
+      result: problem('no-device', 'No device has the index or name that ffmpeg was given', cause),
+      advice:
+        'Choose another device in -init_hw_device or -hwaccel_device. With `-v verbose`, ffmpeg lists those that it sees.',
+      source: 'FFmpeg 5.1',
+      matches: [
+        '[AVHWDeviceContext @ 0x560a] Unable to find device with index 9!',
+        '[AVHWDeviceContext @ 0x5621] No matching devices found.',
+      ],
+      ignores: ['[alsa @ 0x560a] Unable to find device with index 9!'],
+    },
+    {
+      id: 'ffmpeg/device-not-given',
+      keywords: ['hardware device reference'],
+      pattern: /hardware device reference is required/,
+      result: problem('invalid-usage', 'A filter needs a hardware device, and the command opens none'),
+      advice:
+        'Open one before the input, with `-init_hw_device vaapi=gpu -filter_hw_device gpu` (or cuda, qsv, opencl or vulkan in place of vaapi).',
+      source: 'FFmpeg 5.1',
+      matches: ['[hwupload @ 0x562d] A hardware device reference is required to upload frames to.'],
+      ignores: ['A hardware frames reference is required'],
+    },
+    {
+      id: 'ffmpeg/no-display',
+      keywords: ['Cannot open the X11 display'],
+      pattern: /AVHWDeviceContext @ [^\]]{1,24}\] Cannot open the X11 display/,
+      result: problem('no-device', 'VDPAU needs an X display, and there is none', { rank: 'consequence' }),
+      advice:
+        'Use `-hwaccel cuda` for NVIDIA or `-hwaccel vaapi` for AMD and Intel, which need no display. With `-hwaccel auto` this is harmless.',
+      source: 'FFmpeg 5.1',
+      matches: ['[AVHWDeviceContext @ 0x5556] Cannot open the X11 display .'],
+      ignores: ['[x11grab @ 0x5556] Cannot open display :0, error 1.'],
+    },
+    {
       id: 'ffmpeg/no-device',
-      keywords: ['Device creation failed', 'No device available for', 'init_hw_device', 'hardware device reference'],
+      keywords: ['Device creation failed', 'No device available for', 'init_hw_device'],
       pattern:
-        /Device creation failed: -\d+|No device available for (?:de|en)coder|Failed to set value '.{1,100}' for option 'init_hw_device'|hardware device reference is required/,
+        /Device creation failed: -\d+|No device available for (?:de|en)coder|Failed to set value '.{1,100}' for option 'init_hw_device'/,
       result: problem('no-device', 'ffmpeg could not open the hardware device', { rank: 'report' }),
       advice:
         'Check that the kind of acceleration fits the GPU, and that the kernel and driver are new enough for it. ' +

@@ -1,6 +1,6 @@
 import { anyOf } from '../patterns';
 import { problem, type ToolRecords } from './rule';
-import { otherVersion, updateDriver } from './shared';
+import { GPU_ADDONS, otherVersion, updateDriver } from './shared';
 
 /** How the names of the vendors' and Mesa's driver files start. */
 const DRIVERS = [
@@ -19,8 +19,6 @@ const LIBRARIES = [
   'cudnn',
   'cublas',
 ];
-
-const ADDONS = ['dawn', 'webgpu', 'webgl', 'nodegl', 'opencl', 'vulkan', 'cuda'];
 
 const FAULT_KEYWORDS = ['fault module', 'faulting module', 'segfault', 'general protection', 'exception', '0x0', '0x7'];
 const crashNearby =
@@ -78,8 +76,8 @@ export const nativeCrashes: ToolRecords = {
     {
       id: 'crash/in-gpu-addon',
       keywords: ['.node'],
-      alsoKeywords: ADDONS,
-      pattern: new RegExp(`[\\\\/.-]${anyOf(ADDONS)}[\\w\\\\/.-]{0,60}\\.node(?:\\]|\\(|\\)| +0x)`),
+      alsoKeywords: GPU_ADDONS,
+      pattern: new RegExp(`[\\\\/.-]${anyOf(GPU_ADDONS)}[\\w\\\\/.-]{0,60}\\.node(?:\\]|\\(|\\)| +0x)`),
       context: /FATAL ERROR|node::Abort|SIG(?:SEGV|BUS|ABRT)|Segmentation fault|core dump/i,
       result: problem('internal', "The process crashed in a call to a GPU package's addon", {
         fatal: true,

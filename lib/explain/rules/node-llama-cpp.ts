@@ -1,6 +1,6 @@
 import { whoHoldsMemory } from '../../status/advice/sentences';
 import { problem, type ToolRecords } from './rule';
-import { badModelFile, otherVersion } from './shared';
+import { badModelFile, installVulkanDriver, otherVersion } from './shared';
 
 const CUDA_GUIDE = 'withcatai/node-llama-cpp docs/guide/CUDA.md';
 const PACKAGE = 'node-llama-cpp 3.22';
@@ -12,11 +12,15 @@ const cudaBuildNeeds =
   'Its CUDA build needs a current NVIDIA driver, and the runtime and cuBLAS of the CUDA version that it was built ' +
   'for (12.4 or later, or 13.1 or later) on the library path.';
 
+/** The build is installed and has failed its trial, and there is no other to fall back to. */
+const failedTrial = (api: string) =>
+  new RegExp(`prebuilt binary for platform .{0,40} with ${api} support is not compatible with the current system(?!,)`);
+
 export const nodeLlamaCpp: ToolRecords = {
   title: 'node-llama-cpp',
   recognisedBy: /node-llama-cpp/,
   workaround:
-    "To get going, use another back end or the CPU: `gpu: 'vulkan'` or `gpu: false` in getLlama, or " +
+    "To get going, use the other back end ('cuda' or 'vulkan') or the CPU: `gpu: false` in getLlama, or " +
     `NODE_LLAMA_CPP_GPU=false. ${otherVersion}`,
   rules: [
     {
@@ -143,6 +147,38 @@ export const nodeLlamaCpp: ToolRecords = {
       ignores: ['Loading the model using no GPU'],
     },
     {
+      id: 'node-llama-cpp/vulkan-build-unusable',
+      keywords: ['Vulkan support is not compatible'],
+      pattern: failedTrial('Vulkan'),
+      result: problem('no-device', 'The Vulkan build is installed, but does not load or finds no driver', {
+        rank: 'consequence',
+      }),
+      advice: `${installVulkanDriver} Check that VK_ICD_FILENAMES and GGML_VK_VISIBLE_DEVICES, if set, name what is there. On Windows, it also needs the Visual C++ Redistributable. ${findOutWhy}`,
+      source: PACKAGE,
+      matches: [
+        'The prebuilt binary for platform "linux" "x64" with Vulkan support is not compatible with the current system',
+      ],
+      ignores: [
+        'The prebuilt binary for platform "linux" "x64" with Vulkan support is not compatible with the current system, falling back to building from source',
+      ],
+    },
+    {
+      id: 'node-llama-cpp/cuda-build-unusable',
+      keywords: ['CUDA support is not compatible'],
+      pattern: failedTrial('CUDA'),
+      result: problem('installation', 'The CUDA build is installed, but does not load or finds no GPU', {
+        rank: 'consequence',
+      }),
+      advice: `${findOutWhy} ${cudaBuildNeeds} On Windows, it also needs the Visual C++ Redistributable.`,
+      source: PACKAGE,
+      matches: [
+        'The prebuilt binary for platform "linux" "x64" with CUDA support is not compatible with the current system',
+      ],
+      ignores: [
+        'The prebuilt binary for platform "linux" "x64" with CUDA support is not compatible with the current system, falling back to using Vulkan',
+      ],
+    },
+    {
       id: 'node-llama-cpp/prebuilt-binary',
       keywords: ['prebuilt binary'],
       pattern:
@@ -153,7 +189,7 @@ export const nodeLlamaCpp: ToolRecords = {
         `the platform that runs the app, with optional dependencies.`,
       source: PACKAGE,
       matches: [
-        'The prebuilt binary for platform "linux" "x64" with CUDA support is not compatible with the current system',
+        'The prebuilt binary for platform "linux" "x64" with CUDA support is not compatible with the current system, falling back to using Vulkan',
         '[node-llama-cpp] A prebuilt binary was not found, falling back to building from source',
       ],
       ignores: ['Using the prebuilt binary for platform "linux" "x64"'],

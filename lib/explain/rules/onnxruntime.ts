@@ -168,7 +168,7 @@ export const onnxruntime: ToolRecords = {
         'ExecutionProvider',
       ],
       pattern:
-        /\[(?:cuda|tensorrt|dml|directml|coreml|webgpu|webgl|webnn|gpu)\] backend not found|executionProviders\[\d+\] is unsupported|Unsupported device: "?(?:cuda|gpu|dml|coreml|webgpu|webnn)[\w-]*"?(?:\. Should be one of|\s*(?:$|"))|ExecutionProvider' is not in available provider names|execution provider is not (?:enabled|supported) in this build|Can't append execution provider|No execution providers available|(?:CUDA|Dml|Tensorrt|CoreML|ROCM)ExecutionProvider'? (?:is )?(?:not available|unavailable)/i,
+        /\[(?:cuda|tensorrt|dml|directml|coreml|webgpu|webgl|webnn|qnn|gpu)\] backend not found|executionProviders\[\d+\] is unsupported|Unsupported device: "?(?:cuda|gpu|dml|coreml|webgpu|webnn)[\w-]*"?(?:\. Should be one of|\s*(?:$|"))|ExecutionProvider' is not in available provider names|execution provider is not (?:enabled|supported) in this build|Can't append execution provider|No execution providers available|(?:CUDA|Dml|Tensorrt|CoreML|ROCM)ExecutionProvider'? (?:is )?(?:not available|unavailable)/i,
       result: problem('unsupported', 'This onnxruntime build does not have that provider', { rank: 'cause' }),
       advice:
         `Choose one that this platform and version have. ${providersByPlatform} In a browser or a renderer, WebGPU ` +

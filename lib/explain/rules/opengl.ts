@@ -59,15 +59,22 @@ export const opengl: ToolRecords = {
         'libGLESv2',
         'Failed to load libEGL',
         'failed to choose pdev',
+        'DRI2: failed to',
+        'DRI3: failed to',
       ],
       pattern:
-        /MESA-LOADER: failed to open|libGL error: (?:failed to load driver|No matching fbConfigs|unable to load driver)|failed to create dri[23]? screen|not supported by this version of Mesa|lib(?:gbm|EGL|GL|GLX|OpenGL|GLESv2)\.so[.\d]*: cannot open shared|(?:Failed to|Could not) load (?:GLES library: |EGL library: )?\S{0,200}lib(?:GLESv2|EGL\.so)|ZINK: failed to choose pdev/,
+        /MESA-LOADER: failed to open|libGL error: (?:failed to load driver|No matching fbConfigs|unable to load driver)|failed to create dri(?:[23]|sw)? screen|DRI[23]: failed to (?:load driver|create screen)|not supported by this version of Mesa|lib(?:gbm|EGL|GL|GLX|OpenGL|GLESv2)\.so[.\d]*: cannot open shared|(?:Failed to|Could not) load (?:GLES library: |EGL library: )?\S{0,200}lib(?:GLESv2|EGL\.so)|ZINK: failed to choose pdev/,
       result: problem('installation', "OpenGL's driver or one of its libraries did not load", { rank: 'unnamed-file' }),
       advice:
         "Install Mesa's libraries and drivers (libgl1, libopengl0, libegl1, libgbm1 and libgl1-mesa-dri), or the vendor's driver. " +
         `In a snap, Flatpak or AppImage, its own Mesa or libstdc++ may be too old for the GPU. ${passGpuIn}`,
       source: 'FrodeSolheim/fs-uae#306',
-      matches: ['libGL error: failed to load driver: swrast', 'libgbm.so.1: cannot open shared object file'],
+      matches: [
+        'libGL error: failed to load driver: swrast',
+        'glx: failed to create drisw screen',
+        'libEGL warning: DRI2: failed to create screen',
+        'libgbm.so.1: cannot open shared object file',
+      ],
       ignores: ['libGL: using driver iris'],
     },
     {
@@ -95,6 +102,31 @@ export const opengl: ToolRecords = {
       source: "Mesa's messages",
       matches: ['amdgpu: The CS has been rejected (-125).', 'nouveau: kernel rejected pushbuf: No such device'],
       ignores: ['The CS has been rejected by the reviewer'],
+    },
+    {
+      id: 'mesa/out-of-memory',
+      keywords: ['Failed to allocate a buffer', 'Not enough memory for command'],
+      pattern: /\b(?:amdgpu|radeon): (?:Failed to allocate a buffer:|Not enough memory for command submission)/,
+      facts: [/size +: (?<requested>\d+) bytes/],
+      result: problem('out-of-memory', "Mesa's AMD driver could not allocate GPU memory"),
+      advice: 'Use a smaller model or input, and close other programs that hold GPU memory.',
+      source: 'Mesa 22.3',
+      matches: [
+        'radv/amdgpu: Failed to allocate a buffer:\nradv/amdgpu:    size      : 4294967296 bytes',
+        'radeon: Not enough memory for command submission.',
+      ],
+      ignores: ['pipewire: Failed to allocate a buffer: busy'],
+    },
+    {
+      id: 'mesa/no-3d-in-vm',
+      keywords: ['No 3D enabled'],
+      pattern: /VMware: No 3D enabled/,
+      result: problem('no-device', 'The virtual machine has no 3D acceleration', { rank: 'warning' }),
+      advice:
+        "Turn 3D acceleration on in the virtual machine's display settings. Mesa draws on the CPU without it, so where nothing needs the GPU this is harmless.",
+      source: 'Mesa 22.3',
+      matches: ['VMware: No 3D enabled (0, Success).'],
+      ignores: ['VMware: 3D enabled'],
     },
     {
       id: 'mesa/v3d-hang',

@@ -7,6 +7,9 @@ export const withDigit = (keyword: string) => [...'0123456789'].map((digit) => k
 export const gpuSoftware =
   /cuda|cudnn|cublas|nvidia|vulkan|rocm|opencl|directml|webgpu|\bdawn|ggml|llama|whisper|sherpa|onnx|tensorflow|tfjs|torch|headless-gl|webgl/i;
 
+/** Words in the names of the packages and addons that bind a GPU API. */
+export const GPU_ADDONS = ['cuda', 'opencl', 'webcl', 'vulkan', 'webgpu', 'dawn', 'webgl', 'nodegl', 'glfw'];
+
 /** A model that cannot be read, which makes a runner fail in the same words as a GPU does. */
 export const badModelFile =
   /invalid magic|unknown (?:model )?architecture|unknown pre-tokenizer|missing tensor|wrong number of tensors|has wrong shape|corrupted or incomplete|not within the file bounds|failed to open GGUF|key not found in model/i;

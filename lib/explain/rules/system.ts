@@ -1,6 +1,7 @@
 import { DLL_NOT_FOUND_EXITS, dllNotFoundExit } from '../missing-libraries';
+import { anyOf } from '../patterns';
 import { missingLibrary, problem, type ToolRecords } from './rule';
-import { gpuSoftware, otherVersion } from './shared';
+import { GPU_ADDONS, gpuSoftware, otherVersion } from './shared';
 
 const cause = { rank: 'cause' } as const;
 const newerSystem =
@@ -11,6 +12,7 @@ const withoutThatGpu =
   'It also needs the Microsoft Visual C++ Redistributable. On a machine with no such GPU, use the CPU build.';
 /** The path of a program whose name or folder says which build it is. */
 const programOf = (build: string) => new RegExp(`[\\\\/_.-](?:${build})[\\w\\\\/.-]{0,80}\\.exe\\b`, 'i');
+const inPackageName = /(?:node_modules[\\/]|obj\.target\/)(?:@[\w.-]+[\\/])?[\w.-]{0,40}/;
 
 /** These happen to any native package, so they count only beside one that uses the GPU. */
 export const system: ToolRecords = {
@@ -158,7 +160,7 @@ export const system: ToolRecords = {
       keywords: ['different Node.js version', 'did not self-register', 'locate the bindings file'],
       pattern:
         /compiled against a different Node\.js version|Module did not self-register|Could not locate the bindings file/,
-      context: /(?:webgl|opencl|webcl|nodegl|dawn|webgpu|vulkan|cuda|glfw)[\w.-]{0,30}\.node\b/i,
+      context: new RegExp(`${anyOf(GPU_ADDONS)}[\\w.-]{0,30}\\.node\\b`, 'i'),
       result: problem('installation', "A GPU package's addon is not built for this Node or Electron", cause),
       advice:
         'Run `npm rebuild`, or `npx @electron/rebuild` for Electron, with install scripts allowed. If it does not ' +
@@ -171,23 +173,11 @@ export const system: ToolRecords = {
       ignores: ["Error: Module did not self-register: '/app/node_modules/canvas/build/Release/canvas.node'."],
     },
     {
-      id: 'system/dylib-of-gpu-build',
-      keywords: ['Library not loaded'],
-      pattern:
-        /Library not loaded: \S{0,300}?(?<file>lib(?:ggml-(?:metal|vulkan)|MoltenVK|vulkan|mlx|webgpu_dawn)[\w.]{0,12}\.dylib)/,
-      result: missingLibrary(),
-      advice: 'Ship the library beside the program that needs it, outside app.asar, or reinstall the package.',
-      source: 'ggml-org/whisper.cpp',
-      matches: ['dyld[812]: Library not loaded: @rpath/libggml-metal.dylib'],
-      ignores: ['dyld[812]: Library not loaded: @rpath/libvips.42.dylib'],
-    },
-    {
       id: 'system/gpu-addon-not-built',
       keywords: ['gyp ERR!', 'ERR! OMG', 'ld returned 1', 'error LNK', 'error MSB', 'CUSTOMBUILD'],
       pattern:
         /gyp ERR! (?:build|configure) error|ERR! OMG |error: ld returned 1|error (?:LNK|MSB)\d{4}|CUSTOMBUILD : (?:FATAL )?error/,
-      context:
-        /(?:node_modules[\\/]|obj\.target\/)(?:@[\w.-]+[\\/])?[\w.-]{0,40}(?:cuda|opencl|webcl|vulkan|webgpu|webgl|glfw|-gpu)/i,
+      context: new RegExp(`${inPackageName.source}${anyOf([...GPU_ADDONS, '-gpu'])}`, 'i'),
       result: problem('compilation', "A GPU package's addon did not compile", { rank: 'exit' }),
       advice:
         'Read the first error above. Use a Node version that the package supports, since old addons do not compile ' +

@@ -80,6 +80,20 @@ export const vulkan: ToolRecords = {
       ignores: ['Found 2 Vulkan devices'],
     },
     {
+      id: 'vulkan/no-surface',
+      keywords: ['supported: VK_KHR_surface'],
+      // The loader lists this extension only where a driver offers it.
+      pattern: /Extension not supported: VK_KHR_surface\b(?!_)/,
+      result: problem('no-device', 'No Vulkan driver that can draw to a window was found', {
+        rank: 'cause',
+        explains: ['VK_ERROR_EXTENSION_NOT_PRESENT'],
+      }),
+      advice: installVulkanDriver,
+      source: 'Chromium 156',
+      matches: ['ERR: vk_renderer.cpp:282 (VerifyExtensionsPresent): Extension not supported: VK_KHR_surface'],
+      ignores: ['Extension not supported: VK_KHR_surface_protected_capabilities'],
+    },
+    {
       id: 'vulkan/software',
       keywords: ['lavapipe is not a conformant', '0 llvmpipe'],
       pattern: /lavapipe is not a conformant vulkan implementation|(?:\[0|ggml_vulkan: 0 =) llvmpipe/,

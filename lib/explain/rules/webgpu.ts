@@ -3,6 +3,8 @@ import { otherVersion, passGpuIn, updateDriver, webgpuNeeds } from './shared';
 
 const WEB_LLM = 'mlc-ai/web-llm src/error.ts';
 
+const DAWN = 'The npm package webgpu 0.6';
+
 const webgpuNearby = /webgpu|wgpu|dawn|\bGPU[A-Z]|web-?llm|tvm|onnxruntime|transformers/i;
 
 export const webgpu: ToolRecords = {
@@ -10,15 +12,52 @@ export const webgpu: ToolRecords = {
   workaround: `To get going, use a WASM, WebGL or CPU back end. ${otherVersion}`,
   rules: [
     {
+      id: 'webgpu/adapter-refused',
+      keywords: ['While initializing adapter'],
+      pattern: /- While initializing adapter \(backend=/,
+      // Dawn also says this of one GPU where it goes on with another.
+      context: /reading 'requestDevice'|get (?:a )?(?:Web)?GPU adapter|No (?:supported|available) adapters/i,
+      result: problem('unsupported', 'WebGPU refused the GPU, because its driver lacks something that it needs', {
+        rank: 'cause',
+      }),
+      advice: `The line above names what is lacking. ${updateDriver} On Linux, that is Mesa for AMD, Intel and lavapipe.`,
+      source: DAWN,
+      matches: [
+        "Warning: Vulkan shaderUniform*ArrayDynamicIndexing required.\n - While initializing adapter (backend=BackendType::Vulkan)\nTypeError: Cannot read properties of null (reading 'requestDevice')",
+      ],
+      ignores: [' - While initializing adapter (backend=BackendType::Vulkan)'],
+    },
+    {
       id: 'webgpu/no-adapter',
-      keywords: ['adapter', 'find a compatible GPU'],
+      keywords: ['adapter', 'find a compatible GPU', 'requestDevice'],
       pattern:
-        /(?:Failed|Unable) to (?:get|request|find|acquire|create) (?:an? |the )?(?:Web)?GPU ?adapter|No (?:(?:available|supported|suitable|compatible|appropriate) (?:(?:Web)?GPU ?|graphics )adapters?|WebGPU adapter|available adapters|supported adapters)|Cannot find adapter that matches|requestAdapter(?:\(\))? (?:returned null|failed)|Unable to find a compatible GPU/i,
+        /(?:Failed|Unable) to (?:get|request|find|acquire|create) (?:an? |the )?(?:Web)?GPU ?adapter|No (?:(?:available|supported|suitable|compatible|appropriate) (?:(?:Web)?GPU ?|graphics )adapters?|WebGPU adapter|available adapters|supported adapters)|Cannot find adapter that matches|requestAdapter(?:\(\))? (?:returned null|failed)|Unable to find a compatible GPU|of null \(reading 'requestDevice'\)/i,
       result: problem('no-device', 'WebGPU found no GPU that it can use', { rank: 'failed-start' }),
       advice: `${updateDriver} ${webgpuNeeds} ${passGpuIn} Without a GPU, install a software driver such as Mesa's lavapipe.`,
       source: 'onnxruntime-node 1.31',
-      matches: ['Failed to get a WebGPU adapter: No supported adapters', 'Error: Failed to get GPU adapter.'],
-      ignores: ['No suitable adapter for the database', 'Failed to get network adapter'],
+      matches: [
+        'Failed to get a WebGPU adapter: No supported adapters',
+        'Error: Failed to get GPU adapter.',
+        "TypeError: Cannot read properties of null (reading 'requestDevice')",
+      ],
+      ignores: [
+        "Cannot read properties of undefined (reading 'requestDevice')",
+        'No suitable adapter for the database',
+        'Failed to get network adapter',
+      ],
+    },
+    {
+      id: 'webgpu/adapter-used',
+      keywords: ['adapter is consumed', 'adapter cannot be reused'],
+      pattern: /adapter is "?consumed|adapter cannot be reused/,
+      result: problem('invalid-usage', 'A WebGPU adapter was asked for a second device', { blame: 'application' }),
+      advice: 'Call requestAdapter again for each device, or share the first device.',
+      source: DAWN,
+      matches: [
+        'DOMException [OperationError]: adapter is "consumed": it has already been used to create a device',
+        'The adapter cannot be reused, as it has been invalidated by a device creation',
+      ],
+      ignores: ['The adapter is consuming messages'],
     },
     {
       id: 'webgpu/unavailable',
@@ -68,9 +107,10 @@ export const webgpu: ToolRecords = {
         'larger than the maximum',
         'greater than the maximum',
         'better than allowed',
+        'greater than the supported limit',
       ],
       pattern:
-        /requested max\w+ exceeds limit|(?:[Ww]orkgroup|Binding size|Buffer (?:size|binding)|storage (?:buffers|textures)|Dispatch|Texture size).{0,120}(?:exceeds? (?:the )?`?max|(?:larger|greater) than the maximum)|Limit '\w+' value \d+ is better than allowed|WebGPU: cannot factorize big gridDim/,
+        /requested max\w+ exceeds limit|(?:[Ww]orkgroup|Binding size|Buffer (?:size|binding)|storage (?:buffers|textures)|Dispatch|Texture size).{0,120}(?:exceed(?:s|ed)? (?:the )?`?max|(?:larger|greater) than the maximum)|Limit '\w+' value \d+ is better than allowed|Required limit \(\d+\) is greater than the supported limit|WebGPU: cannot factorize big gridDim/,
       result: problem('unsupported', 'The work exceeds a limit of the WebGPU device'),
       advice:
         'Ask for the higher limit in `requiredLimits` of requestDevice, up to what adapter.limits has. Otherwise ' +
@@ -78,6 +118,8 @@ export const webgpu: ToolRecords = {
       source: 'gfx-rs/wgpu#6221',
       matches: [
         'Buffer size 640000000 is greater than the maximum buffer size (268435456)',
+        'Required limit (1125899906842624) is greater than the supported limit (1073741824).',
+        'Texture size ([Extent3D width:100000, height:1, depthOrArrayLayers:1]) exceeded maximum texture size',
         'The total number of workgroup invocations (512) exceeds the maximum allowed (256).',
       ],
       ignores: ['File size exceeds the maximum'],
@@ -95,7 +137,7 @@ export const webgpu: ToolRecords = {
     {
       id: 'webgpu/mapped-buffer',
       keywords: ['createBuffer failed'],
-      pattern: /createBuffer failed, size (?:\(\d+\) )?is too large/,
+      pattern: /createBuffer failed(?:, size (?:\(\d+\) )?is too large| to allocate a buffer mapped)/,
       result: problem('out-of-memory', 'A mapped WebGPU buffer could not be allocated'),
       advice:
         'Use a smaller model or input, and free the buffers that are no longer needed. A small buffer fails like ' +
@@ -103,6 +145,7 @@ export const webgpu: ToolRecords = {
       source: 'playcanvas/engine#6676',
       matches: [
         "Failed to execute 'createBuffer' on 'GPUDevice': createBuffer failed, size (1024) is too large for the implementation when mappedAtCreation == true",
+        'RangeError: createBuffer failed to allocate a buffer mapped at creation.',
       ],
       ignores: ['createBuffer failed, usage is 0'],
     },
@@ -159,11 +202,10 @@ export const webgpu: ToolRecords = {
         'is invalid',
         'uncaptured error',
         'While encoding',
-        'adapter cannot be reused',
         "on 'GPU",
       ],
       pattern:
-        /GPU(?:Validation|Pipeline)Error|WebGPU validation (?:error|failed)|wgpu error: Validation|- While (?:calling|encoding) \[(?:Device|Queue|\w+Encoder)|\[Invalid (?:Buffer|Texture|BindGroup|ShaderModule|\w+Pipeline|CommandBuffer)[^\]]{0,80}\] is invalid|WebGPU\]? uncaptured error|adapter cannot be reused|Failed to execute '\w+' on 'GPU[A-Z]/,
+        /GPU(?:Validation|Pipeline)Error|WebGPU validation (?:error|failed)|wgpu error: Validation|- While (?:calling|encoding) \[(?:Device|Queue|Buffer|Texture|\w+Encoder)|\[Invalid (?:Buffer|Texture|BindGroup|ShaderModule|\w+Pipeline|CommandBuffer)[^\]]{0,80}\] is invalid|WebGPU\]? uncaptured error|Failed to execute '\w+' on 'GPU[A-Z]/,
       result: problem('invalid-usage', 'WebGPU refused a call', { rank: 'report' }),
       advice:
         'Fix the first such error, because an invalid object makes every later use of it fail. If a library made the ' +
@@ -172,6 +214,7 @@ export const webgpu: ToolRecords = {
       matches: [
         'An uncaught WebGPU validation error was raised: usage is 0',
         ' - While calling [Device].CreateBuffer([BufferDescriptor]).',
+        ' - While calling [Buffer (unlabeled)].MapAsync(MapMode::Read, 0, 16, ...).',
       ],
       ignores: ['ValidationError: name is required'],
     },
