@@ -2,9 +2,16 @@
 const { join } = require('node:path');
 const { explain, reviveError } = require('gpu-errors');
 const { scratch } = require('./support/files');
-const { lavapipe, needs, vendor } = require('./support/machine');
-const { cli, root, run } = require('./support/processes');
+const { firstIn } = require('./support/findings');
+const { lavapipe, needs, swiftshader, vendor } = require('./support/machine');
+const { cli, NOWHERE, root, run } = require('./support/processes');
 const { tinyModel } = require('./support/tiny-model');
+
+const runApp = (script, env) =>
+  run(process.execPath, [join(scratch({ 'app.js': script }), 'app.js')], {
+    env: { ...env, NODE_PATH: join(vendor.clients, 'node_modules') },
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  });
 
 /** Runs statements that must throw. Gives their output, and what `fromError` made of the error in that process. */
 function failureOf(statements, env) {
@@ -13,11 +20,7 @@ function failureOf(statements, env) {
       console.error(error);
       require('node:fs').writeFileSync(3, JSON.stringify(serializeError(fromError(error) ?? error)));
     });`;
-  const stdio = ['ignore', 'pipe', 'pipe', 'pipe'];
-  const { stdout, stderr, extra } = run(process.execPath, [join(scratch({ 'app.js': script }), 'app.js')], {
-    env: { ...env, NODE_PATH: join(vendor.clients, 'node_modules') },
-    stdio,
-  });
+  const { stdout, stderr, extra } = runApp(script, env);
   if (!extra) throw new Error(`Nothing was thrown:\n${stdout}${stderr}`);
   return { log: stderr, error: reviveError(extra) };
 }
@@ -60,16 +63,31 @@ describe('node-llama-cpp', () => {
       problem: 'node-llama-cpp/no-binary',
       hint: expect.stringContaining('doctor --scan'),
     });
-    expect(cli(['explain'], {}, { input: log }).stdout).toMatch(/^node-llama-cpp found no build that loads/);
+    expect(cli(['explain'], {}, { input: log }).stdout).toMatch(/^The CUDA build is installed, but does not load/);
     expect(cli(['doctor', '--scan', join(vendor.clients, 'node_modules/@node-llama-cpp')]).stdout).toMatch(
       /linux-x64-cuda@[\d.]+ needs libcublas/,
     );
   });
+
+  needs('clients').each([
+    ['no Vulkan driver', { VK_ICD_FILENAMES: NOWHERE }],
+    ['a Vulkan device that is not there', { VK_ICD_FILENAMES: lavapipe, GGML_VK_VISIBLE_DEVICES: '99' }],
+  ])('has %s, and the hint is about the driver and not about the package', (_, env) => {
+    expect(explain(failureOf(start('vulkan'), env).log, { problems: true })[0]).toMatchObject({
+      id: 'node-llama-cpp/vulkan-build-unusable',
+      hint: expect.stringMatching(/^Install or update the GPU vendor's driver(?!.*--omit=optional)/),
+    });
+  });
+
+  needs('clients', swiftshader)('refuses a Vulkan device without 16-bit storage', () => {
+    const { log } = failureOf(start('vulkan'), { VK_ICD_FILENAMES: swiftshader, GGML_VK_VISIBLE_DEVICES: '0' });
+    expect(firstIn(log)).toBe('ggml/vulkan-too-old');
+  });
 });
 
 describe('onnxruntime-node', () => {
-  const create = (provider) =>
-    `await require('onnxruntime-node').InferenceSession.create(Buffer.of(8, 7), { executionProviders: ['${provider}'] });`;
+  const create = (provider, model = 'Buffer.of(8, 7)') =>
+    `await require('onnxruntime-node').InferenceSession.create(${model}, { executionProviders: ['${provider}'] });`;
 
   needs('clients').each(['cuda', 'tensorrt'])('lacks its %s provider after --ignore-scripts', (provider) => {
     const { log, error } = failureOf(create(provider));
@@ -84,5 +102,55 @@ describe('onnxruntime-node', () => {
 
   needs('clients')('has no DirectML on Linux', () => {
     expect(failureOf(create('dml')).error).toMatchObject({ problem: 'onnxruntime/no-such-provider' });
+  });
+
+  needs('clients')('finds no Vulkan driver for its WebGPU provider', () => {
+    const relu =
+      '08073a330a0c0a0178120179220452656c7512016d5a0f0a0178120a0a08080112040a020801620f0a0179120a0a08080112040a0208014202100d';
+    const { log, error } = failureOf(create('webgpu', `Buffer.from('${relu}', 'hex')`), { VK_ICD_FILENAMES: NOWHERE });
+    expect([firstIn(log), error.problem]).toEqual(['VK_ERROR_INCOMPATIBLE_DRIVER', 'webgpu/no-adapter']);
+  });
+});
+
+describe('webgpu, which is Dawn', () => {
+  /** Dawn prints most errors and throws few. `device` gives a new device. */
+  function outputOf(statements, driver = swiftshader) {
+    const script = `(async () => {
+      globalThis.gpu = (await import(require.resolve('webgpu'))).create([]);
+      const adapter = await gpu.requestAdapter();
+      const device = (options) => adapter.requestDevice(options);
+      ${statements};
+      setTimeout(process.exit, 200);
+    })();`;
+    const { stdout, stderr } = runApp(script, { VK_ICD_FILENAMES: driver });
+    return stdout + stderr;
+  }
+  const buffer = (options) => `(await device()).createBuffer({ usage: 8, ${options} })`;
+  const shader = (code) => `(await device()).createShaderModule({ code: '${code}' })`;
+
+  needs('clients', swiftshader).each([
+    ['a buffer over the limit', buffer('size: 2 ** 33'), 'webgpu/limit'],
+    [
+      'a texture over the limit',
+      "(await device()).createTexture({ size: [1e5], format: 'r8unorm', usage: 4 })",
+      'webgpu/limit',
+    ],
+    ['a limit that the adapter lacks', 'await device({ requiredLimits: { maxBufferSize: 2 ** 50 } })', 'webgpu/limit'],
+    ['a mapped buffer too large', buffer('size: 2 ** 40, mappedAtCreation: true'), 'webgpu/mapped-buffer'],
+    ['mapping a buffer not made for it', `await ${buffer('size: 16')}.mapAsync(1)`, 'webgpu/validation'],
+    ['a broken shader', shader('fn main( {'), 'webgpu/shader'],
+    ['16-bit floats not asked for', shader('enable f16;'), 'webgpu/no-f16'],
+    ['a second device', 'await device(); await device()', 'webgpu/adapter-used'],
+  ])('fails on %s', (_, statements, id) => {
+    expect(firstIn(outputOf(statements))).toBe(id);
+  });
+
+  needs('clients', swiftshader)('gives no finding where all goes well', () => {
+    const output = outputOf(`console.log('size', ${buffer('size: 16')}.size)`);
+    expect([output, firstIn(output)]).toEqual([expect.stringContaining('size 16'), undefined]);
+  });
+
+  needs('clients')('finds no Vulkan driver', () => {
+    expect(firstIn(outputOf('await device()', NOWHERE))).toBe('VK_ERROR_INCOMPATIBLE_DRIVER');
   });
 });

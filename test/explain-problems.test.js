@@ -194,6 +194,18 @@ describe('a problem', () => {
 describe('a hint fits the system that the log shows', () => {
   const hintAt = (path) => explain(`cuInit failed: unknown error\n    at start (${path})`)[0].hint;
 
+  test.each([
+    ['libggml-metal.dylib', /outside app\.asar/],
+    ['libMoltenVK.dylib', /outside app\.asar/],
+    ['libvulkan.1.dylib', /brew install/],
+    ['libOpenCL.dylib', /-framework OpenCL/],
+    ['libcudart.10.0.dylib', /^Use a Metal or CPU build/],
+  ])('and gives a Mac that lacks %s advice for a Mac', (file, advice) => {
+    const [found] = all(`dyld[812]: Library not loaded: @rpath/${file}`);
+    expect(found).toMatchObject({ file, hint: hint(advice) });
+    expect(found.hint).not.toMatch(/LD_LIBRARY_PATH|Debian/);
+  });
+
   test('and has no Linux command for a Windows path', () => {
     expect(hintAt('C:\\app\\main.js:3:1')).toMatch(/^(?!.*(?:modprobe|On Linux))Reload/);
     expect(hintAt('/home/app/main.js:3:1')).toMatch(/modprobe/);

@@ -21,6 +21,9 @@ const lavapipe = [`lvp_icd.${machine()}.json`, 'lvp_icd.json']
   .map((name) => join('/usr/share/vulkan/icd.d', name))
   .find(existsSync);
 
+/** The same for the one in Debian's Chromium, which Dawn accepts and ggml does not. */
+const swiftshader = '/usr/lib/chromium/vk_swiftshader_icd.json';
+
 const FOUND = {
   linux: () => linux,
   compiler: () => linux && runs('c++'),
@@ -31,10 +34,11 @@ const FOUND = {
   hip: () => existsSync(vendor.hip),
   runtimes: () => existsSync(join(vendor.runtimes, '.made-from')),
   'no GPU': () => !hasGpu(),
+  'no render node': () => !existsSync('/dev/dri'),
   GPU: hasGpu,
 };
 /** No installation can provide these. */
-const HARDWARE = ['GPU', 'no GPU'];
+const HARDWARE = ['GPU', 'no GPU', 'no render node'];
 
 /** Any other name is a path, a folder that an install script makes beside the vendors' libraries, or a program. */
 function isFound(thing) {
@@ -61,4 +65,4 @@ const realLibrary = (id) =>
 
 const stubLibrary = (name) => join(vendor.stubs, name);
 
-module.exports = { icd, lavapipe, needs, realLibrary, stubLibrary, vendor };
+module.exports = { icd, lavapipe, needs, realLibrary, stubLibrary, swiftshader, vendor };
