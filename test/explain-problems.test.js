@@ -107,6 +107,10 @@ test.each([
     'GPU process exited unexpectedly: exit_code=-1073741515',
     { id: 'chromium/gpu-process-dll', hint: hint(/^(?!.*CUDA)/) },
   ],
+  [
+    'Error: The specified module could not be found.\nC:\\app\\node_modules\\gl\\build\\Release\\webgl.node',
+    { type: 'missing-library', hint: hint(/^Windows could not find a DLL that webgl\.node needs(?!.*CUDA)/) },
+  ],
   ['Process exited with code 3221225781', { type: 'missing-library', file: null, hint: hint(/^(?!.*CUDA)/) }],
   ['{"level":50,"msg":"cuInit failed","status":100}', { library: 'cuda', code: 100 }],
   ['level=error msg="CUDA error" code=700 id=4', { code: 700 }],

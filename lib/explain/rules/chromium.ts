@@ -1,6 +1,6 @@
 import { anyOf } from '../patterns';
 import { problem, type ToolRecords } from './rule';
-import { otherVersion, updateDriver } from './shared';
+import { otherVersion, passGpuIn, updateDriver } from './shared';
 
 const sandbox =
   'Start it with --disable-gpu-sandbox or --no-sandbox, to see whether the sandbox is the cause. On Windows, install the app in a local folder that ALL ' +
@@ -60,6 +60,50 @@ export const chromium: ToolRecords = {
       ignores: ['GPU process exited unexpectedly: exit_code=139'],
     },
     {
+      id: 'chromium/emulated',
+      keywords: ['qemu: uncaught', 'qemu: unknown option'],
+      pattern: /qemu: (?:uncaught target signal|unknown option 'type=)/,
+      context: /GPU process|gpu-process/,
+      result: problem('unsupported', "Chromium's child processes do not start under QEMU's emulation", {
+        rank: 'cause',
+      }),
+      advice:
+        "The GPU is not the cause. Use an image and a browser for this machine's own architecture, such as arm64 on Apple silicon.",
+      source: 'prebid/Prebid.js#10066',
+      matches: ["qemu: unknown option 'type=gpu-process'"],
+      ignores: ['qemu: uncaught target signal 11 (Segmentation fault) - core dumped'],
+    },
+    {
+      id: 'chromium/no-display',
+      keywords: ['connect to Wayland display', 'Missing X server'],
+      pattern: /Failed to connect to Wayland display|Missing X server or \$DISPLAY/,
+      // By itself it is no GPU failure. It keeps the GPU's messages around it from taking the blame.
+      context: /MESA|libGL|\bEGL|GPU process|gbm_/,
+      result: problem('installation', 'Chromium cannot connect to a display', { rank: 'cause' }),
+      advice:
+        'Mend this before the messages about the GPU. Pass --ozone-platform=x11 where Wayland fails, or let a snap or Flatpak use Wayland. On a server, use xvfb-run or --headless.',
+      source: 'electron-userland/electron-builder#9320',
+      matches: [
+        'MESA-LOADER: iris\nFailed to connect to Wayland display: No such file or directory (2)',
+        'libGL: starting\nMissing X server or $DISPLAY',
+      ],
+      ignores: ['Missing X server or $DISPLAY'],
+    },
+    {
+      id: 'chromium/system-call-refused',
+      keywords: ['seccomp-bpf failure'],
+      pattern: /seccomp-bpf failure in syscall/,
+      context: /\bgpu|WebGL/i,
+      result: problem('installation', "Chromium's sandbox killed a process, usually the GPU's, for a system call", {
+        rank: 'cause',
+      }),
+      advice:
+        'Update Electron or the browser, which is older than the glibc or the driver that makes this call. Until then, pass --disable-gpu-sandbox or --disable-seccomp-filter-sandbox.',
+      source: 'Figma-Linux/figma-linux#112',
+      matches: ['WebGL: starting\nsigsys_handlers.cc:**CRASHING**:seccomp-bpf failure in syscall 0230'],
+      ignores: ['sigsys_handlers.cc:**CRASHING**:seccomp-bpf failure in syscall 0230'],
+    },
+    {
       id: 'chromium/gpu-process-launch',
       keywords: ['GPU process launch failed', 'Failed to launch GPU process'],
       pattern: /GPU process launch failed|Failed to launch GPU process/i,
@@ -73,12 +117,15 @@ export const chromium: ToolRecords = {
     },
     {
       id: 'chromium/gpu-reset',
-      keywords: ['context lost via', 'GPU watchdog', 'GPU process hung'],
-      pattern: /context lost via (?:ARB|EXT)|The GPU process hung|GPU watchdog time(?:d )?out/i,
+      keywords: ['context lost via', 'GPU watchdog', 'GPU process hung', 'GL error 0x0'],
+      pattern: /context lost via (?:ARB|EXT)|The GPU process hung|GPU watchdog time(?:d )?out|GL error 0x0+507\b/i,
       result: problem('internal', 'The GPU hung or was reset under Chromium', { rank: 'cause' }),
       advice: `${updateDriver} Give the GPU less work at a time, or try another back end (--use-angle=gl, d3d11 or vulkan).`,
       source: 'FreeTubeApp/FreeTube#7095',
-      matches: ['SharedContextState context lost via ARB/EXT_robustness. Reset status = GL_UNKNOWN_CONTEXT_RESET_KHR'],
+      matches: [
+        'SharedContextState context lost via ARB/EXT_robustness. Reset status = GL_UNKNOWN_CONTEXT_RESET_KHR',
+        'Preexisting GL error 0x00000507 as of TextureGL.cpp',
+      ],
       ignores: ['GPU watchdog started', "Exiting GPU process because some drivers can't recover from errors."],
     },
     {
@@ -110,12 +157,18 @@ export const chromium: ToolRecords = {
       id: 'chromium/gpu-process-crashed',
       keywords: ['GPU process', 'GPU state invalid', "type: 'GPU'"],
       pattern:
-        /GPU process (?:exited unexpectedly|(?:has )?crash(?:ed|es))(?!: exit_code=(?:0|15)\b)|GPU process gone|GPU-process-crashed\W{0,3}(?:killed|true|false|\{)|GPU state invalid after|type["':= ]{1,4}GPU["',\s]{1,20}reason\W{1,4}(?:crashed|abnormal-exit|launch-failed|oom)/i,
+        /GPU process (?:exited unexpectedly|(?:has )?crash(?:ed|es))(?!: exit_code=(?:0|15)\b)|GPU process (?:gone|crash caused|due to unrecoverable error|after a crash\. The reported)|GPU-process-crashed\W{0,3}(?:killed|true|false|\{)|GPU state invalid after|type["':= ]{1,4}GPU["',\s]{1,20}reason\W{1,4}(?:crashed|abnormal-exit|launch-failed|oom)/i,
       multiline: true,
       result: problem('internal', "Chromium's GPU process crashed", { rank: 'consequence' }),
-      advice: `${updateDriver} Update Electron or the browser, and delete the GPUCache folder in the app's data. ${sandbox} If it happens with video, pass --disable-accelerated-video-decode.`,
+      advice: `${updateDriver} Update Electron or the browser, and delete the GPUCache folder in the app's data. ${sandbox} --in-process-gpu needs no such process. If it happens with video, pass --disable-accelerated-video-decode.`,
       source: 'electron/electron#34366',
-      matches: ['GPU process exited unexpectedly: exit_code=134', 'child-process-gone: type=GPU reason=crashed'],
+      matches: [
+        'GPU process exited unexpectedly: exit_code=134',
+        'child-process-gone: type=GPU reason=crashed',
+        'A GPU process crash caused the app to stop working.',
+        'Restarting GPU process due to unrecoverable error. Context was lost.',
+        'Reinitialized the GPU process after a crash. The reported initialization time was 91 ms',
+      ],
       ignores: ['GPU process exited unexpectedly: exit_code=15', 'The GPU process exited normally.'],
     },
     {
@@ -140,14 +193,18 @@ export const chromium: ToolRecords = {
     },
     {
       id: 'chromium/gl-flag',
-      keywords: ['Requested GL implementation'],
-      pattern: /Requested GL implementation .{0,80}not found in allowed implementations/,
+      keywords: ['Requested GL implementation', 'Passthrough is not supported'],
+      pattern:
+        /Requested GL implementation .{0,80}not found in allowed implementations|FATAL:.{0,40}Passthrough is not supported, GL is/,
       result: problem('invalid-usage', 'This Chromium does not have the GL implementation that was asked for', {
         rank: 'cause',
       }),
       advice: 'Take the --use-gl flag out, or pass --use-gl=angle with --use-angle=gl, gl-egl, vulkan or swiftshader.',
       source: 'SpacingBat3/WebCord#404',
-      matches: ['Requested GL implementation (gl=desktop-gl,angle=none) not found in allowed implementations: []'],
+      matches: [
+        'Requested GL implementation (gl=desktop-gl,angle=none) not found in allowed implementations: []',
+        '[45:0311/183604.8:FATAL:gpu_init.cc(500)] Passthrough is not supported, GL is egl',
+      ],
       ignores: ['Requested GL implementation (gl=egl-angle)'],
     },
     {
@@ -173,9 +230,15 @@ export const chromium: ToolRecords = {
     },
     {
       id: 'chromium/gpu-start',
-      keywords: ['Exiting GPU process', 'ContextResult::kFatalFailure'],
+      keywords: [
+        'Exiting GPU process',
+        'ContextResult::kFatalFailure',
+        'GPU process failed to',
+        'GPU process was unable',
+        'initialize Vulkan implementation',
+      ],
       pattern:
-        /Exiting GPU process (?:due to errors during initialization|because some drivers)|ContextResult::kFatalFailure/,
+        /Exiting GPU process (?:due to errors during initialization|because some drivers)|ContextResult::kFatalFailure|GPU process (?:failed to initialize|was unable to boot)|create and initialize Vulkan implementation/,
       result: problem('no-device', 'Chromium could not start OpenGL or Vulkan on the GPU', { rank: 'fallback' }),
       advice:
         `${updateDriver} Try another back end (--use-angle=gl, vulkan or swiftshader). Chromium mostly goes on in software, ` +
@@ -183,6 +246,8 @@ export const chromium: ToolRecords = {
       source: 'electron/electron#14270',
       matches: [
         '[3088:0822/183037.120:ERROR:viz_main_impl.cc(195)] Exiting GPU process due to errors during initialization',
+        'GPU process was unable to boot: GPU access is disabled due to frequent crashes.',
+        'Failed to create and initialize Vulkan implementation.',
       ],
       ignores: ['ContextResult::kTransientFailure: Failed to send GpuControl.CreateCommandBuffer.'],
     },
@@ -217,9 +282,13 @@ export const chromium: ToolRecords = {
         'binding from pixmap',
         'Failed to create EGLImage',
         'eglCreateImage failed',
+        'Error creating EGLImage',
+        'Could not import the dma-buf',
       ],
       pattern:
-        /(?:gbm_wrapper|gbm_pixmap_wayland)\.cc.{0,12} (?:Failed to|Cannot create bo|nullptr returned)|Unable to initialize binding from pixmap|eglCreateImage failed|Failed to create EGLImage|failed to import supplied dmabufs/,
+        /(?:gbm_wrapper|gbm_pixmap_wayland)\.cc.{0,12} (?:Failed to|Cannot create bo|nullptr returned)|Unable to initialize binding from pixmap|eglCreateImage failed|(?:Failed to create|Error creating) EGLImage|Could not import the dma-buf|failed to import supplied dmabufs/,
+      // Many machines print this and go on, so an exception beside it is the real failure.
+      unless: /Uncaught Exception/,
       result: problem('unsupported', "Chromium cannot share GPU buffers with this driver's display stack"),
       advice:
         'Pass --ozone-platform=x11 to run under XWayland, or --disable-gpu-compositing. If it happens with video, ' +
@@ -228,6 +297,8 @@ export const chromium: ToolRecords = {
       matches: [
         '[27745:0123/181227.970367:ERROR:gbm_wrapper.cc(258)] Failed to export buffer to dma_buf: No such file or directory (2)',
         'ERROR:scoped_egl_image.cc(23) Failed to create EGLImage: EGL_BAD_ALLOC',
+        'Failed to record frame: Error creating EGLImage - EGL_BAD_MATCH',
+        'Could not import the dma-buf as an XPixmap',
       ],
       ignores: ['[VERBOSE1:gbm_wrapper.cc(20)] Using minigbm'],
     },
@@ -268,6 +339,16 @@ export const chromium: ToolRecords = {
         '[1357:0820/062233.054364:ERROR:tile_manager.cc(984)] WARNING: tile memory limits exceeded, some content may not draw',
       ],
       ignores: ['memory limits exceeded'],
+    },
+    {
+      id: 'chromium/no-render-node',
+      keywords: ['drm render node'],
+      pattern: /Failed to (?:find|open|initialize) drm render node/,
+      result: problem('no-device', 'Chromium found no GPU device that it can open under Wayland', { rank: 'report' }),
+      advice: `Pass --ozone-platform=x11 in WSL or a virtual machine, which may have no /dev/dri. Otherwise check that the user is in the group render. ${passGpuIn}`,
+      source: 'Chromium 156',
+      matches: ['Failed to initialize drm render node handle.', 'Failed to find drm render node path.'],
+      ignores: ['drmGetDevices2() has not found any devices'],
     },
     {
       id: 'chromium/no-dri3',

@@ -128,6 +128,22 @@ export const direct3d: ToolRecords = {
       ignores: ['The service stopped responding and has successfully recovered.'],
     },
     {
+      id: 'direct3d/basic-driver',
+      keywords: ['Microsoft Basic'],
+      // Windows lists this adapter beside the real ones on every machine.
+      pattern: /(?:\b(?:Using|Selected|Chosen)\b.{0,40}|ANGLE \(.{0,40})Microsoft Basic (?:Render|Display)/i,
+      result: problem('no-device', "The program uses Windows' software adapter in place of a GPU", {
+        rank: 'fallback',
+      }),
+      advice: `${updateDriver} A virtual machine, a remote session and a service may have no GPU to offer. Otherwise choose another adapter or \`deviceId\`.`,
+      source: 'inlife/nexrender#634',
+      matches: [
+        'Using DXGI: Device: "Microsoft Basic Render Driver"',
+        'ANGLE (Microsoft, Microsoft Basic Render Driver Direct3D11)',
+      ],
+      ignores: ['Adapter 2: Microsoft Basic Render Driver'],
+    },
+    {
       id: 'direct3d/no-device',
       keywords: ['D3D11', 'D3D12', 'Direct3D', 'D3D device'],
       pattern:

@@ -118,7 +118,7 @@ export const ffmpeg: ToolRecords = {
       pattern:
         /No VA display found|Failed to initiali[sz]e VAAPI connection|(?:Cannot|Failed to) open DRM render node|has no function __vaDriverInit|drv_video\.so init failed|vaInitialize failed|vaGetDriverName\w*\(\) failed|intel_memman_init: Assertion/,
       // Chromium tries VA-API at each start, and goes on without it.
-      unless: /Electron|Chromium|\.cc[(:]\d/i,
+      unless: /Electron|Chromium|libGL error|\.cc[(:]\d/i,
       result: problem('no-device', 'VA-API could not open the GPU or its driver', { rank: 'failed-start' }),
       advice:
         `${renderNode} An Intel GPU from before 2015 needs LIBVA_DRIVER_NAME=i965, and a new one a recent kernel and ` +

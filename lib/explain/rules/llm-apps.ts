@@ -85,6 +85,16 @@ export const llmApps: ToolRecords = {
       ignores: ['Faulting application name: node.exe\nException code: 0xc0000409'],
     },
     {
+      id: 'app/gpu-turned-off',
+      keywords: ['acceleration disabled'],
+      pattern: /\bcaused .{1,60} to restart with (?:GPU|hardware) acceleration disabled/,
+      result: problem('unknown', 'The app failed on the GPU, and restarted without it', { rank: 'fallback' }),
+      advice: `${updateDriver} To leave the GPU off in an Electron app, start it with --disable-gpu.`,
+      source: 'microsoft/AzureStorageExplorer#248',
+      matches: ['A problem caused the app to restart with GPU acceleration disabled'],
+      ignores: ['Starting with GPU acceleration disabled'],
+    },
+    {
       id: 'app/cpu-fallback',
       keywords: ['back to CPU', 'back to the CPU', 'running on CPU', 'running on the CPU'],
       pattern:

@@ -25,13 +25,16 @@ export const metal: ToolRecords = {
     },
     {
       id: 'metal/timeout',
-      keywords: [...keywords, 'Caused GPU'],
+      keywords: [...keywords, 'Caused GPU', 'GPU HangState'],
       pattern:
-        /CommandBufferCallbackError(?:Timeout|Hang|ImpactingInteractivity)|GPU (?:Hang|Timeout) Error \(IOAF code|Caused GPU (?:Hang|Timeout) Error/,
+        /CommandBufferCallbackError(?:Timeout|Hang|ImpactingInteractivity)|GPU (?:Hang|Timeout) Error \(IOAF code|Caused GPU (?:Hang|Timeout) Error|GPU HangState 0x/,
       result: problem('kernel-fault', 'macOS stopped work that held the GPU for too long', { fatal: true }),
       advice: 'Use a smaller batch or context, update the package, and restart the process.',
       source: 'ggml-org/llama.cpp#22214',
-      matches: ['Caused GPU Timeout Error (00000002:kIOGPUCommandBufferCallbackErrorTimeout)'],
+      matches: [
+        'Caused GPU Timeout Error (00000002:kIOGPUCommandBufferCallbackErrorTimeout)',
+        'kernel[0]: GPU HangState 0x00000000, HangFlags 0x00000006',
+      ],
       ignores: ['Caused Timeout Error'],
     },
     {

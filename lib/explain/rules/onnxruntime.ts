@@ -47,6 +47,19 @@ export const onnxruntime: ToolRecords = {
       ignores: ['Failed to load library libonnxruntime_providers_cuda.so with error: libcudnn.so.9: cannot open'],
     },
     {
+      id: 'onnxruntime/no-tensorrt',
+      keywords: ['Please install TensorRT libraries'],
+      pattern: /Please install TensorRT libraries/,
+      result: missingLibrary(),
+      advice:
+        "Install TensorRT in the major version that this onnxruntime was built for, and put its lib folder on the library path. Otherwise take 'tensorrt' out of the providers, since 'cuda' works without it.",
+      source: 'facefusion/facefusion-pinokio#17',
+      matches: [
+        'RegisterTensorRTPluginsAsCustomOps Please install TensorRT libraries as mentioned in the GPU requirements page',
+      ],
+      ignores: ['Installed TensorRT libraries'],
+    },
+    {
       id: 'onnxruntime/provider-not-loaded',
       keywords: [
         'Failed to load shared library',

@@ -1,38 +1,47 @@
 import { problem, type ToolRecords } from './rule';
-import { otherVersion, passGpuIn, updateDriver, webglNeeds } from './shared';
+import { drawWithoutGpu, passGpuIn, updateDriver, webglNeeds } from './shared';
 
 export const opengl: ToolRecords = {
-  title: 'WebGL, headless-gl, gpu.js, ANGLE and Mesa',
-  workaround:
-    'To get going, use a WASM or CPU back end where the library has one, or --disable-gpu in Electron. ' +
-    `${otherVersion}`,
+  title: 'WebGL, headless-gl, gpu.js and ANGLE',
+  workaround: drawWithoutGpu,
   rules: [
     {
+      id: 'opengl/display-full',
+      keywords: ['number of clients reached'],
+      pattern: /Maximum number of clients reached/,
+      context: /X display|ANGLE|\bEGL|\bGLX/,
+      result: problem('no-device', 'The X server takes no more clients, so OpenGL cannot connect to it', {
+        rank: 'cause',
+      }),
+      advice:
+        'Close other programs, above all one that leaks connections, or log in again. `xrestop` lists the clients.',
+      source: 'usebruno/bruno#487',
+      matches: ['Maximum number of clients reached\nANGLE Display::initialize error 12289'],
+      ignores: ['redis: Maximum number of clients reached'],
+    },
+    {
       id: 'opengl/no-display',
-      keywords: ['missing on display', 'X display', 'failed to create drawable', 'RGB GLX visual'],
+      keywords: [
+        'missing on display',
+        'X display',
+        'failed to create drawable',
+        'RGB GLX visual',
+        'X11: The DISPLAY',
+        'X11: Failed to open',
+      ],
       pattern:
-        /extension "GLX" missing on display|Could not open the default X display|Failed to open X display|failed to create drawable|couldn't find RGB GLX visual/,
+        /extension "GLX" missing on display|Could not open the default X display|Failed to open X display|failed to create drawable|couldn't find RGB GLX visual|X11: (?:The DISPLAY environment variable is missing|Failed to open display)/,
       result: problem('no-device', 'OpenGL has no X display that it can draw on', { rank: 'cause' }),
       advice:
         'Set DISPLAY to a running X server, or start one: `xvfb-run -s "-ac -screen 0 1280x1024x24" node app.js`. ' +
         "Xvfb needs Mesa's drivers (libgl1-mesa-dri). Headless Chromium can use --use-angle=vulkan or swiftshader.",
       source: 'stackgl/headless-gl#76',
-      matches: ['Xlib:  extension "GLX" missing on display ":99".'],
+      matches: [
+        'Xlib:  extension "GLX" missing on display ":99".',
+        'GLFW: Error: 65544 Description: X11: The DISPLAY environment variable is missing',
+        'X11: Failed to open display :0',
+      ],
       ignores: ['Xlib:  extension "RANDR" missing on display ":99".'],
-    },
-    {
-      id: 'mesa/mixed-builds',
-      keywords: ['not from this Mesa build'],
-      pattern: /DRI driver not from this Mesa build/,
-      result: problem('installation', "The app's Mesa and the system's driver are of different versions", {
-        rank: 'cause',
-      }),
-      advice:
-        'Update the app and the system together, so that both have one Mesa. With Nix, take the app from the ' +
-        "system's own channel. A Flatpak or snap needs its runtime updated.",
-      source: 'NixOS/nixpkgs#264531',
-      matches: ["DRI driver not from this Mesa build ('23.1.9' vs '23.3.3')"],
-      ignores: ['DRI driver from this Mesa build'],
     },
     {
       id: 'opengl/stale-program',
@@ -78,79 +87,20 @@ export const opengl: ToolRecords = {
       ignores: ['libGL: using driver iris'],
     },
     {
-      id: 'mesa/no-device',
-      keywords: ['query drm device', 'MESA-LOADER', 'DRM_IOCTL_', 'DRI3', 'dev/dri/', 'amdgpu_device_initialize'],
+      id: 'opengl/no-entry-points',
+      keywords: ['EGL entry', 'GLX entry', 'dlopen native EGL'],
       pattern:
-        /MESA: error: Failed to query drm device|MESA-LOADER: failed to retrieve device|DRM_IOCTL_MODE_CREATE_DUMB failed|DRI3: Screen seems not DRI3 capable|DRI3 error: Could not get DRI3 device|\/dev\/dri\/\w{1,12}\W{0,4}(?:No such file|does not exist|not found)|amdgpu_device_initialize failed/i,
-      result: problem('no-device', "Mesa cannot open or identify the GPU's device", { rank: 'report' }),
+        /(?:Error loading|Could not load|Unable to load) (?:EGL|GLX) entry (?:point|function)|Could not dlopen native EGL/,
+      result: problem('installation', 'The EGL or GLX library did not load, or lacks its functions'),
       advice:
-        `Check that /dev/dri has a render node, and that the user is in the groups video and render. ${passGpuIn} ` +
-        'A remote display or a virtual machine may have no GPU, and LIBGL_ALWAYS_SOFTWARE=1 then draws on the CPU.',
-      source: "Mesa's messages",
-      matches: ['MESA: error: Failed to query drm device.', 'open /dev/dri/renderD128: No such file or directory'],
-      ignores: ['Opened /dev/dri/renderD128'],
-    },
-    {
-      id: 'mesa/work-rejected',
-      keywords: ['CS has been', 'amdgpu_cs_ctx_create', 'rejected pushbuf', 'submit batchbuffer'],
-      pattern:
-        /(?:amdgpu|radv\/amdgpu|radeon): The CS has been (?:rejected|cancelled)|amdgpu_cs_ctx_create2? failed|nouveau: kernel rejected pushbuf|Failed to submit batchbuffer/,
-      result: problem('internal', "The kernel's GPU driver refused the work, mostly after a reset", { fatal: true }),
-      advice:
-        'Restart the program, and update Mesa and the kernel. On Linux, `dmesg` has the reason. With nouveau, install ' +
-        "NVIDIA's own driver.",
-      source: "Mesa's messages",
-      matches: ['amdgpu: The CS has been rejected (-125).', 'nouveau: kernel rejected pushbuf: No such device'],
-      ignores: ['The CS has been rejected by the reviewer'],
-    },
-    {
-      id: 'mesa/out-of-memory',
-      keywords: ['Failed to allocate a buffer', 'Not enough memory for command'],
-      pattern: /\b(?:amdgpu|radeon): (?:Failed to allocate a buffer:|Not enough memory for command submission)/,
-      facts: [/size +: (?<requested>\d+) bytes/],
-      result: problem('out-of-memory', "Mesa's AMD driver could not allocate GPU memory"),
-      advice: 'Use a smaller model or input, and close other programs that hold GPU memory.',
-      source: 'Mesa 22.3',
+        "Reinstall or rebuild the package, so that its libEGL and libGLESv2 (ANGLE) are there and fit this system. On Linux, ANGLE also needs the system's libegl1 and libgl1.",
+      source: 'Chromium 156',
       matches: [
-        'radv/amdgpu: Failed to allocate a buffer:\nradv/amdgpu:    size      : 4294967296 bytes',
-        'radeon: Not enough memory for command submission.',
+        'Error loading EGL entry points.',
+        'Could not load GLX entry point glXCreateContext',
+        'Could not dlopen native EGL: libEGL.so.1',
       ],
-      ignores: ['pipewire: Failed to allocate a buffer: busy'],
-    },
-    {
-      id: 'mesa/no-3d-in-vm',
-      keywords: ['No 3D enabled'],
-      pattern: /VMware: No 3D enabled/,
-      result: problem('no-device', 'The virtual machine has no 3D acceleration', { rank: 'warning' }),
-      advice:
-        "Turn 3D acceleration on in the virtual machine's display settings. Mesa draws on the CPU without it, so where nothing needs the GPU this is harmless.",
-      source: 'Mesa 22.3',
-      matches: ['VMware: No 3D enabled (0, Success).'],
-      ignores: ['VMware: 3D enabled'],
-    },
-    {
-      id: 'mesa/v3d-hang',
-      keywords: ['Resetting GPU for hang', 'job_timedout'],
-      pattern: /Resetting GPU for hang|\bv3d_\w{1,12}_job_timedout/,
-      result: problem('internal', "The Raspberry Pi's GPU hung, and the kernel reset it", {
-        fatal: true,
-        blame: 'unclear',
-      }),
-      advice: 'Update the kernel and Mesa, and give the GPU less work at a time.',
-      source: 'leukipp/touchkio#211',
-      matches: ['v3d fec00000.v3d: [drm:v3d_reset [v3d]] *ERROR* Resetting GPU for hang.'],
-      ignores: ['print_job_timedout'],
-    },
-    {
-      id: 'mesa/buffer-format',
-      keywords: ['GBM-DRV error', 'create GBM buffer', 'create GBM device', 'gbm_bo_create', 'gbm_create_device'],
-      pattern:
-        /GBM-DRV error|Failed to create GBM (?:buffer|device)|gbm_(?:bo_create|create_device)\w{0,20}(?:\(\))? failed/i,
-      result: problem('unsupported', "The GPU's driver could not create a buffer for the display", { rank: 'report' }),
-      advice: `${updateDriver} In Electron, pass --ozone-platform=x11 or --disable-gpu-compositing.`,
-      source: "Mesa's messages",
-      matches: ['GBM-DRV error (get_bytes_per_component): Unknown or not supported format: 808530000'],
-      ignores: ['Using GBM buffers'],
+      ignores: ['Loaded EGL entry points.'],
     },
     {
       id: 'opengl/no-egl',
@@ -248,12 +198,16 @@ export const opengl: ToolRecords = {
     },
     {
       id: 'opengl/out-of-memory',
-      keywords: ['GL_OUT_OF_MEMORY'],
-      pattern: /\bGL_OUT_OF_MEMORY\b(?<!(?:case|==) \w+)/,
+      keywords: ['GL_OUT_OF_MEMORY', 'GL error 0x0', 'via Skia OOM'],
+      pattern: /\bGL_OUT_OF_MEMORY\b(?<!(?:case|==) \w+)|GL error 0x0+505\b|context lost via Skia OOM/,
       result: problem('out-of-memory', 'OpenGL ran out of memory'),
       advice: 'Use smaller textures or split the work, and delete the textures that are no longer needed.',
       source: 'gpujs/gpu.js#374',
-      matches: ['GL_OUT_OF_MEMORY : glReadPixels:'],
+      matches: [
+        'GL_OUT_OF_MEMORY : glReadPixels:',
+        'Preexisting GL error 0x00000505 as of TextureGL.cpp',
+        'SharedContextState context lost via Skia OOM.',
+      ],
       ignores: ['case GL_OUT_OF_MEMORY:'],
     },
     {
@@ -315,16 +269,39 @@ export const opengl: ToolRecords = {
       ignores: ['OpenGL version 4.6 is required for this effect'],
     },
     {
+      id: 'opengl/no-program',
+      keywords: ['unknown program', 'no program in use'],
+      pattern: /\bgl[A-Z]\w+: (?:unknown program|no program in use)/,
+      result: problem('compilation', 'OpenGL was told to use a shader program that was never made'),
+      advice: `Look above for a shader that did not compile. In an Electron app, delete the GPUCache folder in its data. ${updateDriver}`,
+      source: 'typora/typora-issues#2909',
+      matches: ['GL ERROR :GL_INVALID_VALUE : glUseProgram: unknown program', 'glUniform4fv: no program in use'],
+      ignores: ['launcher: unknown program'],
+    },
+    {
       id: 'opengl/call-failed',
-      keywords: ['GL_INVALID_', 'WebGL: INVALID_', 'eglSwapBuffers failed', 'eglMakeCurrent failed'],
+      keywords: [
+        'GL_INVALID_',
+        'WebGL: INVALID_',
+        'eglSwapBuffers failed',
+        'eglMakeCurrent failed',
+        'OpenGL error INVALID',
+        'completeness check failed',
+        'eglCreateWindowSurface failed',
+      ],
       pattern:
-        /(?:\bGL_|WebGL: )INVALID_(?:OPERATION|VALUE|ENUM|FRAMEBUFFER_OPERATION) ?:(?<!case \w+ ?:)|egl(?:SwapBuffers|MakeCurrent) failed/,
+        /(?:\bGL_|WebGL: )INVALID_(?:OPERATION|VALUE|ENUM|FRAMEBUFFER_OPERATION) ?:(?<!case \w+ ?:)|egl(?:SwapBuffers|MakeCurrent|CreateWindowSurface) failed|OpenGL error INVALID_|framebuffer completeness check failed/,
       result: problem('invalid-usage', 'The driver refused an OpenGL call', { rank: 'report' }),
       advice:
         'Fix the first such call if it is yours. Otherwise update the library or Electron that made it. ' +
         `${updateDriver}`,
       source: 'electron/electron#45642',
-      matches: ['[.RendererMainThread-0x2db4] GL_INVALID_OPERATION: Framebuffer is incomplete.'],
+      matches: [
+        '[.RendererMainThread-0x2db4] GL_INVALID_OPERATION: Framebuffer is incomplete.',
+        'after creating texture: OpenGL error INVALID_VALUE.',
+        'Error: framebuffer completeness check failed (error=36054).',
+        'eglCreateWindowSurface failed with error EGL_BAD_CONFIG',
+      ],
       ignores: ['case GL_INVALID_VALUE:'],
     },
   ],

@@ -10,6 +10,7 @@ import { general } from './general';
 import { ggml } from './ggml';
 import { llamaCpp } from './llama-cpp';
 import { llmApps } from './llm-apps';
+import { mesa } from './mesa';
 import { metal } from './metal';
 import { nativeCrashes } from './native-crashes';
 import { ncnn } from './ncnn';
@@ -48,6 +49,7 @@ export const records: readonly ToolRecords[] = [
   metal,
   webgpu,
   opengl,
+  mesa,
   ncnn,
   vulkan,
   amdIntel,

@@ -18,6 +18,10 @@ export const otherVersion = 'Try the newest version, or the one before if it beg
 
 export const turnGpuOff = `To get going, choose the CPU in the program's settings. ${otherVersion}`;
 
+export const drawWithoutGpu =
+  'To get going, use a WASM or CPU back end where the library has one, or --disable-gpu in Electron. ' +
+  `${otherVersion}`;
+
 export const webgpuNeeds =
   'On Linux, WebGPU needs a Vulkan driver for the GPU. Chromium and Electron need hardware acceleration on, and may ' +
   'need --enable-unsafe-webgpu and --enable-features=Vulkan.';
