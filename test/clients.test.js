@@ -105,6 +105,7 @@ describe('onnxruntime-node', () => {
   });
 
   needs('clients')('finds no Vulkan driver for its WebGPU provider', () => {
+    // An ONNX model of one Relu node. The provider starts only for a valid model.
     const relu =
       '08073a330a0c0a0178120179220452656c7512016d5a0f0a0178120a0a08080112040a020801620f0a0179120a0a08080112040a0208014202100d';
     const { log, error } = failureOf(create('webgpu', `Buffer.from('${relu}', 'hex')`), { VK_ICD_FILENAMES: NOWHERE });

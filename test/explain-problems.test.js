@@ -98,6 +98,7 @@ test.each([
     { id: 'xid/171', facts: { xid: 171, blame: 'unclear' }, hint: hint(/Xid 171/) },
   ],
   ['cuCtxCreate_v2: 2', { library: 'cuda', code: 2 }],
+  ['加载 Whisper（cpu） | 未找到 cublas64_12.dll，已回退 CPU', { file: 'cublas64_12.dll' }],
   ['libNVVM cannot be found', { type: 'missing-library' }],
   [
     'Error: The specified module could not be found.\nC:\\app\\node_modules\\@tensorflow\\tfjs-node\\lib\\napi-v8\\tfjs_binding.node',
@@ -312,4 +313,8 @@ describe('facts from the caller of a check', () => {
       expect([error.code, 'facts' in error]).toEqual([2, false]);
     }
   });
+});
+
+test("a user's folder that is named like a GPU addon makes no GPU failure", () => {
+  expect(all('Error: The specified module could not be found.\nC:\\Users\\Dawn\\app\\sharp.node')).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { identifyLibraryFile } from '../status/library-files';
 import type { MissingLibraryMatch } from './match';
 import { anyOf, lazy, matchesOf } from './patterns';
-import { GPU_ADDONS } from './rules/shared';
+import { gpuAddonFile } from './rules/shared';
 import { translations } from './translations';
 
 const FILE = /(?<![\w.+-])[\w+-][\w.+-]{0,80}?\.(?:so(?:\.\d{1,8}){0,4}|dll|dylib|node|pyd)(?![\w-]|\.\w)/.source;
@@ -96,7 +96,7 @@ export const dllNotFoundExit = new RegExp(`(?<!\\d)${anyOf(DLL_NOT_FOUND_EXITS)}
 // A package's own file that is built on GPU libraries.
 const gpuPlugin =
   /libcu(?:df|ml|graph|vs|statevec|tensornet)|libnvidia|_nvidia|libsycl|libze_|libva[.-]|libmfx|cuda|cublas|cudnn|cufft|cusparse|opencl|ocl\d|tensorrt|onnxruntime_providers|_gpu|zlibwapi|vulkan|directml|ggml-(?:hip|metal)|moltenvk|libmlxc?\.|webgpu_dawn/i;
-const gpuPackage = new RegExp(anyOf([...GPU_ADDONS, /gpu|onnx|tensorflow|tfjs|llama|ggml|torch|cupy/]), 'i');
+const gpuPackage = new RegExp(anyOf([gpuAddonFile, /gpu|onnx|tensorflow|tfjs|llama|ggml|torch|cupy/]), 'i');
 
 const UNNAMED_HINT =
   'A GPU library is missing, and this line does not name its file, so look at the lines above it. On Linux, ' +

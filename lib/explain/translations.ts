@@ -20,6 +20,7 @@ export const translations = {
     'não foi encontrad',
     'не обнаружила',
     '找不到',
+    '未找到',
     'が見つから',
   ],
   /** Windows' error 126. */

@@ -118,13 +118,15 @@ export const chromium: ToolRecords = {
     {
       id: 'chromium/gpu-reset',
       keywords: ['context lost via', 'GPU watchdog', 'GPU process hung', 'GL error 0x0'],
-      pattern: /context lost via (?:ARB|EXT)|The GPU process hung|GPU watchdog time(?:d )?out|GL error 0x0+507\b/i,
+      pattern:
+        /context lost via (?:ARB|EXT)|The GPU process hung|GPU watchdog time(?:d )?out|Crashed Thread: +\d+ +GpuWatchdog|GL error 0x0+507\b/i,
       result: problem('internal', 'The GPU hung or was reset under Chromium', { rank: 'cause' }),
       advice: `${updateDriver} Give the GPU less work at a time, or try another back end (--use-angle=gl, d3d11 or vulkan).`,
       source: 'FreeTubeApp/FreeTube#7095',
       matches: [
         'SharedContextState context lost via ARB/EXT_robustness. Reset status = GL_UNKNOWN_CONTEXT_RESET_KHR',
         'Preexisting GL error 0x00000507 as of TextureGL.cpp',
+        'Crashed Thread:        1  GpuWatchdog',
       ],
       ignores: ['GPU watchdog started', "Exiting GPU process because some drivers can't recover from errors."],
     },
@@ -157,7 +159,7 @@ export const chromium: ToolRecords = {
       id: 'chromium/gpu-process-crashed',
       keywords: ['GPU process', 'GPU state invalid', "type: 'GPU'"],
       pattern:
-        /GPU process (?:exited unexpectedly|(?:has )?crash(?:ed|es))(?!: exit_code=(?:0|15)\b)|GPU process (?:gone|crash caused|due to unrecoverable error|after a crash\. The reported)|GPU-process-crashed\W{0,3}(?:killed|true|false|\{)|GPU state invalid after|type["':= ]{1,4}GPU["',\s]{1,20}reason\W{1,4}(?:crashed|abnormal-exit|launch-failed|oom)/i,
+        /GPU process (?:exited unexpectedly|(?:has )?crash(?:ed|es))(?!: exit_code=(?:0|15)\b)|GPU process (?:gone|crash caused|due to unrecoverable error|after a crash\. The reported)|GPU-process-crashed\W{0,3}(?:(?:not-)?killed|true|false|\{)|GPU state invalid after|type["':= ]{1,4}GPU["',\s]{1,20}reason\W{1,4}(?:crashed|abnormal-exit|launch-failed|oom)/i,
       multiline: true,
       result: problem('internal', "Chromium's GPU process crashed", { rank: 'consequence' }),
       advice: `${updateDriver} Update Electron or the browser, and delete the GPUCache folder in the app's data. ${sandbox} --in-process-gpu needs no such process. If it happens with video, pass --disable-accelerated-video-decode.`,
@@ -165,6 +167,7 @@ export const chromium: ToolRecords = {
       matches: [
         'GPU process exited unexpectedly: exit_code=134',
         'child-process-gone: type=GPU reason=crashed',
+        'uncaughtException::gpu-process-crashed: not-killed',
         'A GPU process crash caused the app to stop working.',
         'Restarting GPU process due to unrecoverable error. Context was lost.',
         'Reinitialized the GPU process after a crash. The reported initialization time was 91 ms',

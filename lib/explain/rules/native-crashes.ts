@@ -77,7 +77,7 @@ export const nativeCrashes: ToolRecords = {
       id: 'crash/in-gpu-addon',
       keywords: ['.node'],
       alsoKeywords: GPU_ADDONS,
-      pattern: new RegExp(`[\\\\/.-]${anyOf(GPU_ADDONS)}[\\w\\\\/.-]{0,60}\\.node(?:\\]|\\(|\\)| +0x)`),
+      pattern: new RegExp(`(?<!home|Users)[\\\\/.-]${anyOf(GPU_ADDONS)}[\\w\\\\/.-]{0,60}\\.node(?:\\]|\\(|\\)| +0x)`),
       context: /FATAL ERROR|node::Abort|SIG(?:SEGV|BUS|ABRT)|Segmentation fault|core dump/i,
       result: problem('internal', "The process crashed in a call to a GPU package's addon", {
         fatal: true,
@@ -86,7 +86,9 @@ export const nativeCrashes: ToolRecords = {
       advice: `Update the package, and use a Node version that it supports. Release its objects before the process exits. ${updateDriver}`,
       source: 'maierfelix/webgpu#5',
       matches: ['FATAL ERROR: Error::New napi_get_last_error_info\n 5: 0x7efbf54be1bd  [/app/dawn/linux/index.node]'],
-      ignores: ['FATAL ERROR: Error::New napi_get_last_error_info\n 5: 0x7efbf54be1bd  [/app/sqlite3/index.node]'],
+      ignores: [
+        'FATAL ERROR: Error::New napi_get_last_error_info\n 5: 0x7efbf54be1bd  [/home/dawn/sqlite3/index.node]',
+      ],
     },
     {
       id: 'crash/starting-pytorch',

@@ -294,7 +294,7 @@ export const opengl: ToolRecords = {
       result: problem('invalid-usage', 'The driver refused an OpenGL call', { rank: 'report' }),
       advice:
         'Fix the first such call if it is yours. Otherwise update the library or Electron that made it. ' +
-        `${updateDriver}`,
+        `${updateDriver} Chromium also logs these while it works, so where the picture is right, look elsewhere.`,
       source: 'electron/electron#45642',
       matches: [
         '[.RendererMainThread-0x2db4] GL_INVALID_OPERATION: Framebuffer is incomplete.',

@@ -1,4 +1,5 @@
 // Patterns and sentences that the rules of several tools use.
+import { anyOf } from '../patterns';
 
 /** A keyword with each digit in the place of `#`, for words that are too common without the number. */
 export const withDigit = (keyword: string) => [...'0123456789'].map((digit) => keyword.replace('#', digit));
@@ -9,6 +10,7 @@ export const gpuSoftware =
 
 /** Words in the names of the packages and addons that bind a GPU API. */
 export const GPU_ADDONS = ['cuda', 'opencl', 'webcl', 'vulkan', 'webgpu', 'dawn', 'webgl', 'nodegl', 'glfw'];
+export const gpuAddonFile = new RegExp(`${anyOf(GPU_ADDONS)}[\\w.-]{0,30}\\.node\\b`, 'i');
 
 /** A model that cannot be read, which makes a runner fail in the same words as a GPU does. */
 export const badModelFile =

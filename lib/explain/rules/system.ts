@@ -1,7 +1,7 @@
 import { DLL_NOT_FOUND_EXITS, dllNotFoundExit } from '../missing-libraries';
 import { anyOf } from '../patterns';
 import { missingLibrary, problem, type ToolRecords } from './rule';
-import { GPU_ADDONS, gpuSoftware, otherVersion } from './shared';
+import { GPU_ADDONS, gpuAddonFile, gpuSoftware, otherVersion } from './shared';
 
 const cause = { rank: 'cause' } as const;
 const newerSystem =
@@ -160,7 +160,7 @@ export const system: ToolRecords = {
       keywords: ['different Node.js version', 'did not self-register', 'locate the bindings file'],
       pattern:
         /compiled against a different Node\.js version|Module did not self-register|Could not locate the bindings file/,
-      context: new RegExp(`${anyOf(GPU_ADDONS)}[\\w.-]{0,30}\\.node\\b`, 'i'),
+      context: gpuAddonFile,
       result: problem('installation', "A GPU package's addon is not built for this Node or Electron", cause),
       advice:
         'Run `npm rebuild`, or `npx @electron/rebuild` for Electron, with install scripts allowed. If it does not ' +

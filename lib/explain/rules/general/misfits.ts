@@ -46,7 +46,12 @@ export const misfits: readonly RuleRecord[] = [
       'Failed to allocate GPU buffer',
       'Error: 显存不足',
     ],
-    ignores: ['Lower the batch size if you ran out of GPU memory', 'GPU room 4 is booked'],
+    ignores: [
+      'Lower the batch size if you ran out of GPU memory',
+      'GPU room 4 is booked',
+      'The server exited. Possible causes: not enough GPU memory, or a bad model',
+      '连接被重置。常见原因：显存不足、上下文过长',
+    ],
   },
   {
     id: 'general/driver-too-old',

@@ -16,6 +16,8 @@ export const anyName = (names: readonly string[]) => anyOf(names.map((name) => n
 const SPEAKS_OF = [
   // A condition, a warning of what may happen, or a question.
   /\b(?:if|whether|unless|when(?:ever)?|in case|may|might|would|should|avoid|prevents?|handles?|simulates?|why|how)\b[^:.;,!]{0,120}/,
+  // A list of what the cause may be.
+  /(?:\b(?:possible|common|likely) (?:causes|reasons)\b|常见原因|可能的?原因)[^\n]{0,200}/,
   // A test's title, a commit's subject or a comment.
   /(?:[✓✔√]|\b(?:it|test|describe)\(|\b(?:fix|feat|docs|chore)(?:\([\w-]{1,20}\))?: |^\s*(?:\/\/|\* |# ))[^\n]{0,300}/,
   // What a user typed into a model or a search.
